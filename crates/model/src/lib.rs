@@ -1,0 +1,28 @@
+//! The plain types that cross the wire, between the arena, its pages and outside programs.
+
+/// Declares an enum whose variants are snake_case words in JSON, the database and messages alike.
+macro_rules! word_enum {
+    ($(#[$meta:meta])* pub enum $name:ident $variants:tt) => {
+        $(#[$meta])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
+        #[derive(strum::Display, strum::EnumString, strum::IntoStaticStr)]
+        #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+        #[serde(rename_all = "snake_case")]
+        #[strum(serialize_all = "snake_case")]
+        pub enum $name $variants
+    };
+}
+
+/// Declares types that travel as JSON and appear in the OpenAPI document.
+macro_rules! wire {
+    ($($item:item)*) => {$(
+        #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+        #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+        $item
+    )*};
+}
+
+mod record;
+
+pub use record::*;
+pub use rules::{BySide, GameKind, Side};

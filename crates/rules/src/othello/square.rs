@@ -1,0 +1,90 @@
+use std::fmt;
+use std::str::FromStr;
+
+use crate::Unreadable;
+
+/// One of the 64 squares, numbered by rows from a1 at the top left.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Square(u8);
+
+impl Square {
+    /// Row and column count from 0.
+    pub const fn at(row: u8, column: u8) -> Option<Square> {
+        if row < 8 && column < 8 { Some(Square(row * 8 + column)) } else { None }
+    }
+
+    pub const fn index(self) -> usize {
+        self.0 as usize
+    }
+
+    pub const fn row(self) -> u8 {
+        self.0 / 8
+    }
+
+    pub const fn column(self) -> u8 {
+        self.0 % 8
+    }
+
+    pub const fn bit(self) -> u64 {
+        1 << self.0
+    }
+}
+
+impl fmt::Display for Square {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}{}", char::from(b'a' + self.column()), char::from(b'1' + self.row()))
+    }
+}
+
+impl fmt::Debug for Square {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+impl FromStr for Square {
+    type Err = Unreadable;
+
+    fn from_str(text: &str) -> Result<Square, Unreadable> {
+        match *text.as_bytes() {
+            [column, row] => {
+                Square::at(row.wrapping_sub(b'1'), column.to_ascii_lowercase().wrapping_sub(b'a'))
+            }
+            _ => None,
+        }
+        .ok_or_else(|| Unreadable::new(text, "a square from a1 to h8, such as d3"))
+    }
+}
+
+/// A set of squares, one bit each. It iterates from a1 to h8.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Squares(pub u64);
+
+impl Squares {
+    pub const ALL: Squares = Squares(u64::MAX);
+
+    pub const fn contains(self, square: Square) -> bool {
+        self.0 & square.bit() != 0
+    }
+}
+
+impl Iterator for Squares {
+    type Item = Square;
+
+    #[inline]
+    fn next(&mut self) -> Option<Square> {
+        (self.0 != 0).then(|| {
+            let square = Square(self.0.trailing_zeros() as u8);
+            self.0 &= self.0 - 1;
+            square
+        })
+    }
+
+    #[inline]
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        let count = self.0.count_ones() as usize;
+        (count, Some(count))
+    }
+}
+
+impl ExactSizeIterator for Squares {}

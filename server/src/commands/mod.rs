@@ -1,0 +1,12 @@
+//! One module a subcommand.
+
+pub mod perft;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use rules::GameKind;
+
+/// Reads `--game`, and lets the help list the games.
+fn game_parser() -> impl TypedValueParser<Value = GameKind> {
+    PossibleValuesParser::new(GameKind::ALL.iter().map(<&str>::from))
+        .try_map(|name| name.parse::<GameKind>())
+}
