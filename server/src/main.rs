@@ -18,12 +18,15 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Play games between two players, with no server
+    Match(commands::r#match::Args),
     /// Count the move sequences of a given length
     Perft(commands::perft::Args),
 }
 
 fn main() -> ExitCode {
     let done = match Cli::parse().command {
+        Command::Match(args) => commands::r#match::run(&args),
         Command::Perft(args) => commands::perft::run(&args),
     };
     done.unwrap_or_else(|error| {

@@ -22,7 +22,9 @@ macro_rules! wire {
     )*};
 }
 
+mod exchange;
 mod record;
 
+pub use exchange::*;
 pub use record::*;
 pub use rules::{BySide, GameKind, Side};

@@ -11,8 +11,12 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod answer;
+mod player;
 mod referee;
 mod table;
 
+pub use answer::{Answer, Fault, Void};
+pub use player::{Asking, Player};
 pub use referee::{Entry, Outcome, Referee};
 pub use table::{Refusal, Sight, Table, Thought, table};

@@ -1,5 +1,6 @@
 //! One module a subcommand.
 
+pub mod r#match;
 pub mod perft;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};

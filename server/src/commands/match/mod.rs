@@ -1,0 +1,87 @@
+//! `outflank match`: games between two players, with no server.
+
+mod entrant;
+mod play;
+mod tally;
+
+use std::io::{self, Write};
+use std::num::NonZero;
+use std::process::ExitCode;
+use std::time::{Duration, Instant};
+
+use clap::builder::BoolishValueParser;
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use rules::GameKind;
+
+use entrant::Entrant;
+use play::{Batch, Match};
+use tally::Tally;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The player that moves first in game 1: random or engine:LEVEL
+    a: String,
+    /// Its opponent
+    b: String,
+    /// The game to play
+    #[arg(long, env = "OUTFLANK_GAME", default_value_t, value_parser = super::game_parser())]
+    game: GameKind,
+    /// How many games; sides alternate
+    #[arg(long, env = "OUTFLANK_GAMES", value_name = "N", default_value = "2")]
+    games: NonZero<u64>,
+    /// Games at once [default: one a core between built-in players, else 1]
+    #[arg(long, env = "OUTFLANK_JOBS", value_name = "N", value_parser = clap::value_parser!(u16).range(1..=4096))]
+    jobs: Option<u16>,
+    /// Fixes the dice and the built-in players' choices [default: random]
+    #[arg(long, env = "OUTFLANK_SEED", value_name = "S")]
+    seed: Option<u64>,
+    /// An outside player's time for a move, second tries included
+    #[arg(long, env = "OUTFLANK_MOVE_TIME_MS", value_name = "T", default_value_t = 60_000, value_parser = clap::value_parser!(u64).range(1..=600_000))]
+    move_time_ms: u64,
+    /// Print one game record a line, and no summary
+    #[arg(long, env = "OUTFLANK_JSON", value_parser = BoolishValueParser::new())]
+    json: bool,
+}
+
+pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
+    let contest = Match {
+        game: args.game,
+        entrants: [Entrant::parse(&args.a, args)?, Entrant::parse(&args.b, args)?],
+        games: args.games.get(),
+        jobs: args.jobs.map(usize::from),
+        seed: args.seed.unwrap_or_else(|| rand::random::<u32>().into()),
+        time_limit: Duration::from_millis(args.move_time_ms),
+        records: args.json,
+    };
+    match report(contest) {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
+        _ => Ok(ExitCode::SUCCESS),
+    }
+}
+
+fn report(contest: Match) -> io::Result<()> {
+    let style =
+        ProgressStyle::with_template("{wide_bar} {human_pos}/{human_len} games, {eta} left");
+    let progress = ProgressBar::new(contest.games)
+        .with_style(style.expect("the template is valid"))
+        .with_finish(ProgressFinish::AndClear);
+    progress.tick();
+
+    let (mut out, mut tally, start) = (io::stdout().lock(), Tally::default(), Instant::now());
+    contest.play(|batch: Batch| {
+        if contest.records {
+            progress.suspend(|| out.write_all(&batch.records))?;
+        }
+        progress.inc(batch.tally.games());
+        tally.merge(batch.tally);
+        Ok(())
+    })?;
+    drop(progress);
+
+    if contest.records {
+        // A record holds only a fault's public message, and the detail may be what explains it.
+        tally.write_faults(&mut io::stderr(), &contest)
+    } else {
+        tally.write_summary(&mut out, &contest, start.elapsed())
+    }
+}

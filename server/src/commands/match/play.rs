@@ -1,0 +1,171 @@
+//! Plays a match's games side by side, and hands them over in order.
+
+use std::io;
+use std::num::NonZero;
+use std::sync::{Arc, mpsc};
+use std::thread;
+use std::time::Duration;
+
+use engine::{House, Searched};
+use futures::StreamExt;
+use model::{GameRecord, Status};
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::{RngExt, SeedableRng};
+use referee::{Asking, Referee, Table};
+use rules::{BySide, GameKind, Seed, with_game};
+use tokio::sync::Semaphore;
+
+use super::{Entrant, Tally};
+
+/// How many batches a job may finish ahead of the one that is next in order.
+const AHEAD: usize = 16;
+
+#[derive(Clone)]
+pub struct Match {
+    pub game: GameKind,
+    /// A, then B.
+    pub entrants: [Entrant; 2],
+    pub games: u64,
+    pub jobs: Option<usize>,
+    pub seed: u64,
+    pub time_limit: Duration,
+    /// Whether batches hold their games' records.
+    pub records: bool,
+}
+
+/// Consecutive finished games.
+#[derive(Default)]
+pub struct Batch {
+    pub tally: Tally,
+    /// JSON, one line a game.
+    pub records: Vec<u8>,
+}
+
+impl Batch {
+    fn write(&mut self, record: &GameRecord) {
+        serde_json::to_writer(&mut self.records, record).expect("a record is plain data");
+        self.records.push(b'\n');
+    }
+}
+
+/// Which entrant has each side in a game, counted from 0.
+fn seats(number: u64) -> BySide<usize> {
+    BySide(if number.is_multiple_of(2) { [0, 1] } else { [1, 0] })
+}
+
+fn cores() -> usize {
+    thread::available_parallelism().map_or(1, NonZero::get)
+}
+
+impl Match {
+    /// Plays every game, or stops at the first error of `take`.
+    pub fn play(&self, take: impl FnMut(Batch) -> io::Result<()>) -> io::Result<()> {
+        match self.entrants.each_ref().map(Entrant::house) {
+            [Some(a), Some(b)] => with_game!(self.game, G => self.on_threads::<G>([a, b], take)),
+            _ => tokio::runtime::Runtime::new()?.block_on(self.on_tasks(take)),
+        }
+    }
+
+    /// A game's chances depend on the seed and its number alone, never on who else is playing.
+    fn rng(&self, number: u64) -> Xoshiro256PlusPlus {
+        let base: u64 = Xoshiro256PlusPlus::seed_from_u64(self.seed).random();
+        Xoshiro256PlusPlus::seed_from_u64(base.wrapping_add(number))
+    }
+
+    fn record(&self, table: &dyn Table, number: u64) -> GameRecord {
+        table.record(seats(number).map(|entrant| self.entrants[entrant].name.clone()))
+    }
+
+    /// Batches are dealt to the jobs in turn, so reading the jobs in turn restores their order.
+    fn on_threads<G: Searched>(
+        &self,
+        houses: [House; 2],
+        mut take: impl FnMut(Batch) -> io::Result<()>,
+    ) -> io::Result<()> {
+        // A random game is quicker than waking the thread that prints it.
+        let size = if houses == [House::Random; 2] { 1024 } else { 1 };
+        let batches = self.games.div_ceil(size);
+        let jobs = batches.min(self.jobs.unwrap_or_else(cores) as u64);
+        thread::scope(|scope| {
+            let start_job = |job| {
+                let (sender, finished) = mpsc::sync_channel(AHEAD);
+                thread::Builder::new().spawn_scoped(scope, move || {
+                    (job..batches).step_by(jobs as usize).try_for_each(|batch| {
+                        let numbers = (batch * size..self.games).take(size as usize);
+                        sender.send(self.play_out::<G>(houses, numbers)).ok()
+                    })
+                })?;
+                Ok(finished)
+            };
+            let finished = (0..jobs).map(start_job).collect::<io::Result<Vec<_>>>()?;
+            finished.iter().cycle().map_while(|job| job.recv().ok()).try_for_each(&mut take)
+        })
+    }
+
+    fn play_out<G: Searched>(
+        &self,
+        houses: [House; 2],
+        numbers: impl Iterator<Item = u64>,
+    ) -> Batch {
+        let mut batch = Batch::default();
+        for number in numbers {
+            let (mut rng, seats) = (self.rng(number), seats(number));
+            let mut referee = Referee::<G>::new(&Default::default(), &Seed(rng.random()));
+            referee.play_out(seats.map(|entrant| houses[entrant]), &mut rng);
+            batch.tally.count(referee.outcome(), seats);
+            if self.records {
+                batch.write(&self.record(&referee, number));
+            }
+        }
+        batch
+    }
+
+    /// Games run as tasks of their own, so that a slow reader of the output costs no player time.
+    async fn on_tasks(&self, mut take: impl FnMut(Batch) -> io::Result<()>) -> io::Result<()> {
+        let jobs = self.jobs.unwrap_or(1);
+        let shared =
+            Arc::new((self.clone(), Semaphore::new(jobs), Arc::new(Semaphore::new(cores()))));
+        let start_game = |number| {
+            let shared = shared.clone();
+            tokio::spawn(async move {
+                let (contest, jobs, cores) = &*shared;
+                let _job = jobs.acquire().await;
+                contest.ask_through(number, cores).await
+            })
+        };
+        let mut games = futures::stream::iter(0..self.games).map(start_game).buffered(jobs * AHEAD);
+        while let Some(batch) = games.next().await {
+            take(batch?)?;
+        }
+        Ok(())
+    }
+
+    async fn ask_through(&self, number: u64, cores: &Arc<Semaphore>) -> Batch {
+        let (mut rng, seats, mut batch) = (self.rng(number), seats(number), Batch::default());
+        let mut table = referee::table(self.game, "{}", &Seed(rng.random()))
+            .expect("every game has default options");
+        let game_id = &format!("match-{}-{}", self.seed, number + 1);
+        let asking = Asking { game_id, time_limit: self.time_limit, cores, luck: rng.random() };
+        let mut void = None;
+        while let Some(side) = table.to_ask().filter(|_| void.is_none()) {
+            let answer = self.entrants[seats[side]].player.ask(&*table, side, &asking).await;
+            batch.tally.note(seats[side], number, &answer);
+            void = answer.apply(&mut *table, side).err();
+        }
+        batch.tally.count(table.outcome(), seats);
+        if self.records {
+            let record = self.record(&*table, number);
+            batch.write(&match void {
+                None => record,
+                Some(void) => GameRecord {
+                    status: Status::Void,
+                    message: Some(void.message),
+                    to_move: None,
+                    legal_moves: Vec::new(),
+                    ..record
+                },
+            });
+        }
+        batch
+    }
+}
