@@ -3,8 +3,9 @@ use std::str::FromStr;
 
 use serde::{Serialize, Serializer};
 
+use super::perft::perft;
 use super::{Position, Square, Squares};
-use crate::{BySide, Game, GameKind, Illegal, NoOptions, Seed, Side, Unreadable};
+use crate::{BySide, Game, GameKind, Illegal, NoOptions, Seed, Side, Unreadable, with_generator};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Move {
@@ -170,6 +171,10 @@ impl Game for Othello {
             None => '.',
         };
         Some((0..8).map(|row| Squares(0xff << (8 * row)).map(cell).collect()).collect())
+    }
+
+    fn perft(&self, depth: u32) -> u64 {
+        with_generator!(generator => perft(generator, self.position, depth))
     }
 }
 
