@@ -1,8 +1,9 @@
 //! The house opponents. They see only what any player sees: a view and the legal actions.
 
+pub mod othello;
+
 use rand::{Rng, RngExt};
 use rules::Game;
-use rules::othello::{Move, Othello};
 
 /// A player that the arena itself provides.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,14 +44,4 @@ pub trait Searched: Game {
         actions: Self::Actions,
         rng: &mut impl Rng,
     ) -> Self::Action;
-}
-
-impl Searched for Othello {
-    const LEVELS: &[&str] = &["Takes the most discs."];
-
-    fn search(_: u8, view: &Othello, _: Self::Actions, _: &mut impl Rng) -> Move {
-        view.legal()
-            .max_by_key(|&square| view.position().flips(square).len())
-            .map_or(Move::Pass, Move::Place)
-    }
 }
