@@ -1,5 +1,6 @@
 //! The house opponents. They see only what any player sees: a view and the legal actions.
 
+mod baseball;
 pub mod othello;
 
 use rand::{Rng, RngExt};

@@ -10,6 +10,7 @@ use strum::{Display, EnumString, IntoStaticStr, VariantArray};
 pub enum GameKind {
     #[default]
     Othello,
+    Baseball,
 }
 
 impl GameKind {
@@ -31,6 +32,10 @@ macro_rules! with_game {
         match $kind {
             $crate::GameKind::Othello => {
                 type $game = $crate::othello::Othello;
+                $body
+            }
+            $crate::GameKind::Baseball => {
+                type $game = $crate::baseball::Baseball;
                 $body
             }
         }
