@@ -51,6 +51,12 @@ impl Fault {
         Fault::Arena(Void { message: message.into(), detail: Some(detail.to_string()) })
     }
 
+    pub(crate) fn saying(mut self, plainer: &str) -> Fault {
+        let (Fault::Agent { message, .. } | Fault::Arena(Void { message, .. })) = &mut self;
+        plainer.clone_into(message);
+        self
+    }
+
     /// The sentence that everyone may see.
     pub fn message(&self) -> &str {
         let (Fault::Agent { message, .. } | Fault::Arena(Void { message, .. })) = self;

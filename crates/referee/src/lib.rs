@@ -12,11 +12,26 @@
 //! ```
 
 mod answer;
+mod hub;
+mod net;
 mod player;
+mod prompt;
 mod referee;
 mod table;
+mod text;
+mod webhook;
 
 pub use answer::{Answer, Fault, Void};
+pub use hub::{Hub, HubAgent};
+pub use net::{Address, AllowedHost, Client, Endpoint, REPLY_LIMIT, Secret, is_public};
 pub use player::{Asking, Player};
+pub use prompt::{ModelServer, Models, Prompt, Template};
 pub use referee::{Entry, Outcome, Referee};
 pub use table::{Refusal, Sight, Table, Thought, table};
+pub use text::TextSettings;
+pub use webhook::Webhook;
+
+/// A setting of an agent that cannot be used. It says why in sentences fit for a form.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct Invalid(String);

@@ -7,12 +7,16 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rules::Side;
 use tokio::sync::Semaphore;
 
-use crate::{Answer, Fault, Table};
+use crate::text::converse;
+use crate::{Answer, Fault, Hub, Prompt, Table, Webhook};
 
 /// Anyone who can be asked for a move. Cheap to clone.
 #[derive(Clone, Debug)]
 pub enum Player {
     House(House),
+    Webhook(Arc<Webhook>),
+    Prompt(Arc<Prompt>),
+    Hub(Arc<Hub>),
 }
 
 /// The terms on which the players of one game are asked.
@@ -36,7 +40,7 @@ impl Asking<'_> {
 
 impl Player {
     /// Asks for one move of `side`, which must have an action, as [`Table::to_ask`]'s side has.
-    /// Dropping the future abandons the question.
+    /// Dropping the future abandons the question, and the count of its calls with it.
     ///
     /// ```
     /// # #[tokio::main(flavor = "current_thread")]
@@ -57,6 +61,10 @@ impl Player {
     pub async fn ask(&self, table: &dyn Table, side: Side, asking: &Asking<'_>) -> Answer {
         match self {
             Player::House(house) => ask_house(*house, table, side, asking).await,
+            // Boxed, so that a house player's game does not carry their large futures around.
+            Player::Webhook(webhook) => Box::pin(converse(&**webhook, table, side, asking)).await,
+            Player::Prompt(prompt) => Box::pin(prompt.ask(table, side, asking)).await,
+            Player::Hub(hub) => Box::pin(converse(&**hub, table, side, asking)).await,
         }
     }
 }

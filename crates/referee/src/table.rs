@@ -36,6 +36,10 @@ pub trait Table: Send + Sync {
     fn to_ask(&self) -> Option<Side>;
     /// Letter case and surrounding white space do not matter.
     fn play(&mut self, side: Side, text: &str) -> Result<(), Refusal>;
+    /// The usual spelling of a text that has the form of a move, legal or not.
+    fn notation(&self, text: &str) -> Option<String>;
+    /// Why the rules would not let `side` play a written move, if they would not.
+    fn objection(&self, side: Side, text: &str) -> Option<Illegal>;
     fn forfeit(&mut self, loser: Side, verdict: Verdict, message: Option<String>);
     fn outcome(&self) -> Option<Outcome>;
     fn scores(&self) -> BySide<u32>;
@@ -92,6 +96,17 @@ impl<G: Searched> Table for Referee<G> {
     fn play(&mut self, side: Side, text: &str) -> Result<(), Refusal> {
         let action: G::Action = text.trim().parse()?;
         self.play(side, action).map_err(|why| Refusal::Illegal { action: action.to_string(), why })
+    }
+
+    fn notation(&self, text: &str) -> Option<String> {
+        Some(text.parse::<G::Action>().ok()?.to_string())
+    }
+
+    fn objection(&self, side: Side, text: &str) -> Option<Illegal> {
+        match text.parse() {
+            Ok(action) => self.game.clone().apply(side, action).err(),
+            Err(_) => Some(Illegal::Rule("it is not a move of this game")),
+        }
     }
 
     fn forfeit(&mut self, loser: Side, verdict: Verdict, message: Option<String>) {

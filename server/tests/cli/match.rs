@@ -1,7 +1,14 @@
 use std::io::{BufRead, BufReader};
-use std::process::{Command, Stdio};
+use std::path::Path;
+use std::process::{Child, Command, Stdio};
 
 use model::{GameKind, GameRecord, Side, Status, Verdict};
+
+use mock::Mock;
+
+#[path = "../../../crates/referee/tests/agents/mock.rs"]
+#[expect(dead_code, reason = "the command line has no hub players")]
+mod mock;
 
 fn command(args: &str) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_outflank"));
@@ -77,6 +84,8 @@ fn a_bad_player_is_named() {
         ("random edax", "\"edax\" is not a player"),
         ("engine:0 random", "no engine level \"0\": write engine:1 to"),
         ("engine:99 random", "no engine level \"99\""),
+        ("llm:llama3.2 random", "llm:MODEL@BASE_URL"),
+        ("http:// random", "not a web address"),
         ("engine random", "no engine level \"\""),
     ] {
         let output = command(args).output().unwrap();
@@ -92,4 +101,89 @@ fn a_closed_pipe_ends_the_match_quietly() {
     BufReader::new(child.stdout.take().unwrap()).read_line(&mut String::new()).unwrap();
     let output = child.wait_with_output().unwrap();
     assert!(output.status.success() && output.stderr.is_empty());
+}
+
+/// An agent from `examples/`, stopped when dropped.
+struct Example {
+    process: Child,
+    url: String,
+}
+
+impl Example {
+    fn start(interpreter: &str, file: &str) -> Example {
+        let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../examples").join(file);
+        let started = Command::new(interpreter).arg(path).arg("0").stdout(Stdio::piped()).spawn();
+        let mut example = Example { process: started.expect(interpreter), url: String::new() };
+        let line = BufReader::new(example.process.stdout.take().unwrap()).lines().next();
+        example.url = line.unwrap().unwrap().strip_prefix("Listening on ").unwrap().into();
+        example
+    }
+}
+
+impl Drop for Example {
+    fn drop(&mut self) {
+        self.process.kill().and_then(|()| self.process.wait()).unwrap();
+    }
+}
+
+#[test]
+fn the_example_agents_play_every_game() {
+    let (python, node) =
+        (Example::start("python3", "webhook.py"), Example::start("node", "webhook.mjs"));
+    for game in GameKind::ALL {
+        let played =
+            records(&format!("{} {} --game {game} --games 4 --jobs 3", python.url, node.url));
+        let firsts: Vec<_> = played.iter().map(|record| &record.first).collect();
+        assert_eq!(firsts, [&python.url, &node.url, &python.url, &node.url]);
+        assert!(played.iter().all(|record| record.verdict == Some(Verdict::Ok)), "{played:?}");
+    }
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_model_meets_a_webhook_each_with_its_own_settings() {
+    let (model, hook) = (Mock::new(mock::model_server).await, Mock::new(mock::webhook).await);
+    let proxy = Mock::new(|_| "").await;
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("prompt.txt"), "\u{feff}One of\r\n{turns_list}\r\n").unwrap();
+    let hook_url = hook.url.replace("://", "://me:hush@");
+    let summary = printed(
+        command(&format!("llm:m@1@{} {hook_url} --games 1 --prompt prompt.txt", model.url))
+            .args(["--numbering", "standard,ai_wars", "--exchanges", "log"])
+            .envs([
+                ("OUTFLANK_LLM_KEY", "sk-1"),
+                ("http_proxy", &proxy.url),
+                ("no_proxy", ""),
+                ("NO_PROXY", ""),
+            ])
+            .current_dir(&folder),
+    );
+    let (asked, hooked) = (model.calls(), hook.calls());
+    assert!(summary.contains(&format!("calls {0}, tokens {0}0\n", asked.len())), "{summary}");
+    assert!(!summary.contains("hush") && proxy.calls().is_empty());
+    assert_eq!(asked[0].json()["model"], "m@1");
+    assert_eq!(asked[0].json()["messages"][0]["content"], "One of\n[\"d3\",\"c4\",\"f5\",\"e6\"]");
+    assert_eq!(asked[0].headers["authorization"], "Bearer sk-1");
+    assert_eq!(hooked[0].headers["authorization"], "Basic bWU6aHVzaA==");
+    assert_eq!(hooked[0].json()["moves"][0], "d6");
+    let log = std::fs::read_to_string(folder.path().join("log")).unwrap();
+    assert_eq!(log.lines().count(), asked.len() + hooked.len());
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_seed_holds_with_outside_players_too() {
+    let undecided = Mock::new(|call| axum::Json(call.json()["turns_list"].clone())).await;
+    let play =
+        |jobs| records(&format!("{} random --games 3 --seed 2 --jobs {jobs}", undecided.url));
+    let games = play(1);
+    assert!(games == play(3) && games[0].moves != games[2].moves);
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn faults_are_counted_with_their_first_message() {
+    let stubborn = Mock::new(|_| "a1").await;
+    let summary =
+        printed(&mut command(&format!("random {} --games 3 --second-tries 0", stubborn.url)));
+    assert!(summary.contains("wins 3, draws 0, losses 0"), "{summary}");
+    assert!(summary.contains("illegal_move 3, first in game 1: a1 is not legal"), "{summary}");
+    assert_eq!(stubborn.calls().len(), 3);
 }

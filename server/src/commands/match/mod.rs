@@ -4,11 +4,14 @@ mod entrant;
 mod play;
 mod tally;
 
+use std::fs::File;
 use std::io::{self, Write};
 use std::num::NonZero;
+use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
+use anyhow::Context;
 use clap::builder::BoolishValueParser;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use rules::GameKind;
@@ -19,7 +22,8 @@ use tally::Tally;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The player that moves first in game 1: random or engine:LEVEL
+    /// The player that moves first in game 1: random, engine:LEVEL, a webhook's http(s):// address,
+    /// or llm:MODEL@BASE_URL
     a: String,
     /// Its opponent
     b: String,
@@ -41,25 +45,34 @@ pub struct Args {
     /// Print one game record a line, and no summary
     #[arg(long, env = "OUTFLANK_JSON", value_parser = BoolishValueParser::new())]
     json: bool,
+    /// Write every request to an outside player and its reply to this file, one a line
+    #[arg(long, env = "OUTFLANK_EXCHANGES", value_name = "FILE")]
+    exchanges: Option<PathBuf>,
+    #[command(flatten)]
+    agents: entrant::Settings,
 }
 
 pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let contest = Match {
         game: args.game,
-        entrants: [Entrant::parse(&args.a, args)?, Entrant::parse(&args.b, args)?],
+        entrants: [Entrant::parse(&args.a, 0, args)?, Entrant::parse(&args.b, 1, args)?],
         games: args.games.get(),
         jobs: args.jobs.map(usize::from),
         seed: args.seed.unwrap_or_else(|| rand::random::<u32>().into()),
         time_limit: Duration::from_millis(args.move_time_ms),
         records: args.json,
+        exchanges: args.exchanges.is_some(),
     };
-    match report(contest) {
+    let create = |path: &PathBuf| {
+        File::create(path).with_context(|| format!("cannot write {}", path.display()))
+    };
+    match report(contest, args.exchanges.as_ref().map(create).transpose()?) {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
         _ => Ok(ExitCode::SUCCESS),
     }
 }
 
-fn report(contest: Match) -> io::Result<()> {
+fn report(contest: Match, mut exchanges: Option<File>) -> io::Result<()> {
     let style =
         ProgressStyle::with_template("{wide_bar} {human_pos}/{human_len} games, {eta} left");
     let progress = ProgressBar::new(contest.games)
@@ -71,6 +84,9 @@ fn report(contest: Match) -> io::Result<()> {
     contest.play(|batch: Batch| {
         if contest.records {
             progress.suspend(|| out.write_all(&batch.records))?;
+        }
+        if let Some(file) = &mut exchanges {
+            file.write_all(&batch.exchanges)?;
         }
         progress.inc(batch.tally.games());
         tally.merge(batch.tally);

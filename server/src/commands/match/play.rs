@@ -8,11 +8,12 @@ use std::time::Duration;
 
 use engine::{House, Searched};
 use futures::StreamExt;
-use model::{GameRecord, Status};
+use model::{Exchange, GameRecord, Status};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 use referee::{Asking, Referee, Table};
 use rules::{BySide, GameKind, Seed, with_game};
+use serde::Serialize;
 use tokio::sync::Semaphore;
 
 use super::{Entrant, Tally};
@@ -31,6 +32,8 @@ pub struct Match {
     pub time_limit: Duration,
     /// Whether batches hold their games' records.
     pub records: bool,
+    /// Whether they hold what outside players were sent, and said.
+    pub exchanges: bool,
 }
 
 /// Consecutive finished games.
@@ -39,13 +42,22 @@ pub struct Batch {
     pub tally: Tally,
     /// JSON, one line a game.
     pub records: Vec<u8>,
+    /// JSON, one line a try.
+    pub exchanges: Vec<u8>,
 }
 
-impl Batch {
-    fn write(&mut self, record: &GameRecord) {
-        serde_json::to_writer(&mut self.records, record).expect("a record is plain data");
-        self.records.push(b'\n');
-    }
+#[derive(Serialize)]
+struct PlacedExchange<'a> {
+    game: u64,
+    ply: usize,
+    player: &'a str,
+    #[serde(flatten)]
+    exchange: &'a Exchange,
+}
+
+fn write_line(lines: &mut Vec<u8>, value: &impl Serialize) {
+    serde_json::to_writer(&mut *lines, value).expect("it is plain data");
+    lines.push(b'\n');
 }
 
 /// Which entrant has each side in a game, counted from 0.
@@ -114,7 +126,7 @@ impl Match {
             referee.play_out(seats.map(|entrant| houses[entrant]), &mut rng);
             batch.tally.count(referee.outcome(), seats);
             if self.records {
-                batch.write(&self.record(&referee, number));
+                write_line(&mut batch.records, &self.record(&referee, number));
             }
         }
         batch
@@ -148,23 +160,32 @@ impl Match {
         let asking = Asking { game_id, time_limit: self.time_limit, cores, luck: rng.random() };
         let mut void = None;
         while let Some(side) = table.to_ask().filter(|_| void.is_none()) {
-            let answer = self.entrants[seats[side]].player.ask(&*table, side, &asking).await;
+            let Entrant { name, player } = &self.entrants[seats[side]];
+            let answer = player.ask(&*table, side, &asking).await;
+            for exchange in answer.exchanges.iter().filter(|_| self.exchanges) {
+                let placed =
+                    PlacedExchange { game: number + 1, ply: table.ply(), player: name, exchange };
+                write_line(&mut batch.exchanges, &placed);
+            }
             batch.tally.note(seats[side], number, &answer);
             void = answer.apply(&mut *table, side).err();
         }
         batch.tally.count(table.outcome(), seats);
         if self.records {
             let record = self.record(&*table, number);
-            batch.write(&match void {
-                None => record,
-                Some(void) => GameRecord {
-                    status: Status::Void,
-                    message: Some(void.message),
-                    to_move: None,
-                    legal_moves: Vec::new(),
-                    ..record
+            write_line(
+                &mut batch.records,
+                &match void {
+                    None => record,
+                    Some(void) => GameRecord {
+                        status: Status::Void,
+                        message: Some(void.message),
+                        to_move: None,
+                        legal_moves: Vec::new(),
+                        ..record
+                    },
                 },
-            });
+            );
         }
         batch
     }
