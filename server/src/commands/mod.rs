@@ -2,6 +2,7 @@
 
 pub mod r#match;
 pub mod perft;
+pub mod replay;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use rules::GameKind;

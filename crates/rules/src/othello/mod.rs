@@ -4,6 +4,7 @@ mod game;
 mod generator;
 mod perft;
 mod position;
+pub mod records;
 mod square;
 
 pub use game::{Move, Moves, Othello};
