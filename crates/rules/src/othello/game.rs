@@ -53,6 +53,14 @@ impl Iterator for Moves {
     }
 
     #[inline]
+    fn nth(&mut self, n: usize) -> Option<Move> {
+        if self.pass {
+            return self.next().filter(|_| n == 0);
+        }
+        self.squares.nth(n).map(Move::Place)
+    }
+
+    #[inline]
     fn size_hint(&self) -> (usize, Option<usize>) {
         let count = self.squares.len() + usize::from(self.pass);
         (count, Some(count))

@@ -80,6 +80,20 @@ impl Iterator for Squares {
         })
     }
 
+    /// A loop of a random length is mispredicted nearly every time, so this one skips by eights.
+    #[inline]
+    fn nth(&mut self, n: usize) -> Option<Square> {
+        let mut rests = [0; 8];
+        for _ in 0..=n.min(64) / 8 {
+            for rest in &mut rests {
+                *rest = self.0;
+                self.0 &= self.0.wrapping_sub(1);
+            }
+        }
+        self.0 = rests[n % 8];
+        self.next()
+    }
+
     #[inline]
     fn size_hint(&self) -> (usize, Option<usize>) {
         let count = self.0.count_ones() as usize;

@@ -146,7 +146,8 @@ macro_rules! with_generator {
                 );
             }
             let $generator = $crate::othello::Portable;
-            break 'chosen $work;
+            let result = $work;
+            break 'chosen result;
         }
     };
 }
