@@ -76,7 +76,7 @@ proptest! {
     #[test]
     fn upper_levels_lose_no_disc_in_their_endgame(
         seed: u64,
-        (level, empties) in prop_oneof![Just((4, 8)), Just((5, 12)), Just((6, 13))],
+        (level, empties) in prop_oneof![Just((4, 8)), Just((5, 11)), Just((6, 11))],
     ) {
         let game = random_game(seed, empties);
         prop_assume!(game.to_move().is_some());

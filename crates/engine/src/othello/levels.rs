@@ -26,10 +26,10 @@ struct Level {
 
 const SETTINGS: [Level; Othello::LEVELS.len()] = [
     Level { depth: 1, noise: 48 * DISC, exact_from: 0 },
-    Level { depth: 1, noise: 7 * DISC, exact_from: 0 },
-    Level { depth: 2, noise: 5 * DISC, exact_from: 4 },
-    Level { depth: 4, noise: 3 * DISC, exact_from: 8 },
-    Level { depth: 7, noise: DISC, exact_from: 12 },
+    Level { depth: 1, noise: 5 * DISC, exact_from: 0 },
+    Level { depth: 2, noise: 4 * DISC, exact_from: 4 },
+    Level { depth: 4, noise: 2 * DISC, exact_from: 8 },
+    Level { depth: 7, noise: DISC, exact_from: 14 },
     Level { depth: 10, noise: DISC / 4, exact_from: 16 },
 ];
 
@@ -39,7 +39,7 @@ impl Searched for Othello {
         "Knows a good square from a bad one, but never thinks ahead.",
         "Considers your reply and tries to leave you few moves.",
         "Looks four moves ahead and plays the last eight squares perfectly.",
-        "Looks seven moves ahead and plays the last twelve squares perfectly.",
+        "Looks seven moves ahead and plays the last fourteen squares perfectly.",
         "Looks up to ten moves ahead and solves the last sixteen squares.",
     ];
 
