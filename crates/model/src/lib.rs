@@ -22,9 +22,24 @@ macro_rules! wire {
     )*};
 }
 
+mod agent;
 mod exchange;
+mod hosted;
+mod id;
+mod ladder;
+mod problem;
 mod record;
+mod topic;
 
+pub use agent::*;
 pub use exchange::*;
+pub use hosted::*;
+pub use id::*;
+pub use ladder::*;
+pub use problem::*;
 pub use record::*;
 pub use rules::{BySide, GameKind, Side};
+pub use topic::*;
+
+/// Milliseconds since the Unix epoch.
+pub type Millis = i64;

@@ -1,0 +1,120 @@
+//! The one way in which a game moves on, whoever moved: a judged insert, then a wake-up.
+
+use model::{Side, Topic, Verdict};
+use referee::{Answer, Table};
+
+use super::queue::FRONT;
+use super::settle::Ending;
+use super::stored::StoredGame;
+use crate::store::{Query, sql};
+use crate::{Arena, Result};
+
+/// What has happened at a table since it was last stored.
+pub(super) struct Step<'a> {
+    /// The length of the stored log.
+    pub seq: usize,
+    pub side: Side,
+    /// Set when an agent was asked, which takes the game's lease.
+    pub answer: Option<&'a Answer>,
+    /// Why the game is void, if it is.
+    pub void: Option<String>,
+}
+
+impl Arena {
+    /// Stores a step and all that follows from it. False means that somebody else moved the game
+    /// first, and that nothing was stored.
+    pub(super) async fn commit(
+        &self,
+        game: &StoredGame,
+        table: &dyn Table,
+        step: Step<'_>,
+    ) -> Result<bool> {
+        let (id, fixture) = (&game.id, &game.fixture);
+        let ending =
+            step.void.clone().map(Ending::Void).or_else(|| table.outcome().map(Ending::Finished));
+        let mut entries: Vec<_> = table
+            .log_from(step.seq)
+            .into_iter()
+            .map(|entry| (entry.side, Some(entry.action)))
+            .collect();
+        if ending.as_ref().is_some_and(|ending| ending.verdict() != Some(Verdict::Ok)) {
+            entries.push((step.side, None));
+        }
+        let mut inserts: Vec<Query> = (entries.into_iter().zip(step.seq..))
+            .map(|((side, action), seq)| {
+                let answer = step.answer.filter(|_| seq == step.seq);
+                sql!(
+                    "INSERT INTO moves (game, seq, side, action, micros, memory_kb)
+                     SELECT id, $2, $3, $4, $5, $6 FROM games
+                     WHERE id = $1 AND (lease_owner = $7 OR $7 IS NULL)
+                     ON CONFLICT DO NOTHING",
+                    id,
+                    seq as i64,
+                    side,
+                    action,
+                    answer.map(|answer| answer.time.as_micros() as i64),
+                    answer.and_then(|answer| answer.memory_kb).map(|kb| kb as i64),
+                    step.answer.map(|_| &self.queue.node),
+                )
+            })
+            .collect();
+        let agent_is_next = fixture.agent_to_ask(table).is_some();
+
+        // Most moves: an agent's, with an agent to follow. One statement needs no transaction.
+        if ending.is_none() && step.answer.is_some() && agent_is_next && inserts.len() == 1 {
+            let stored = inserts.remove(0).run(&self.store).await? == 1;
+            self.live.touch(&Topic::Game(id.clone()));
+            return Ok(stored);
+        }
+
+        let mut tx = self.store.begin().await?;
+        for insert in inserts {
+            if insert.run(&mut tx).await? == 0 {
+                return Ok(false);
+            }
+        }
+        if let Some(ending) = &ending {
+            self.settle(&mut tx, game, table, ending).await?;
+        } else if !agent_is_next {
+            sql!(
+                "UPDATE games SET queue_at = NULL, lease_owner = NULL, lease_until = 0, deadline = $2 WHERE id = $1",
+                id, self.deadline()
+            )
+            .run(&mut tx)
+            .await?;
+        } else if step.answer.is_none() {
+            sql!("UPDATE games SET queue_at = $2, deadline = NULL WHERE id = $1", id, FRONT)
+                .run(&mut tx)
+                .await?;
+        }
+        tx.commit().await?;
+
+        if ending.is_some() {
+            self.announce_end(game);
+        } else if agent_is_next && step.answer.is_none() {
+            self.queue.people.wake.notify_one();
+        }
+        self.live.touch(&Topic::Game(id.clone()));
+        Ok(true)
+    }
+
+    /// Tells whoever follows this game's players that it has started or ended.
+    pub(crate) fn announce(&self, fixture: &super::Fixture) {
+        let game = fixture.game;
+        for agent in fixture.seats.0.iter().filter_map(|seat| seat.agent()) {
+            self.live.touch(&Topic::Agent(game, agent.clone()));
+        }
+        if let Some(model::BySide([a, b])) = fixture.agents() {
+            self.live.touch(&Topic::Featured(game));
+            self.live.touch(&Topic::Versus(game, a.clone(), b.clone()));
+            self.live.touch(&Topic::Versus(game, b.clone(), a.clone()));
+        }
+    }
+
+    fn announce_end(&self, game: &StoredGame) {
+        self.announce(&game.fixture);
+        if game.fixture.purpose == model::Purpose::Ladder {
+            self.ladders.refit_soon(game.fixture.game);
+        }
+    }
+}

@@ -1,0 +1,144 @@
+//! Reading games. Every query here walks an index, so its cost does not grow with the arena's age.
+
+use model::{
+    AgentId, BySide, GameId, GameKind, GameRecord, HostedGame, Millis, PERSON, Seat, Side, Tally,
+    Versus,
+};
+use referee::Table;
+
+use super::matchup;
+use super::stored::{Loaded, StoredGame};
+use crate::error::refuse;
+use crate::store::{record, sql};
+use crate::{Arena, Result};
+
+const HISTORY_PAGE: usize = 15;
+
+record! {
+    struct TallyRow { wins: u32, draws: u32, losses: u32 }
+}
+
+impl Arena {
+    pub async fn game(&self, id: &GameId) -> Result<HostedGame> {
+        let Loaded { game, table } = self.load(id).await?;
+        self.hosted(&game, table.as_deref())
+    }
+
+    /// A game between agents that is in play, else the latest that was finished.
+    pub async fn featured(&self, game: GameKind) -> Result<Option<HostedGame>> {
+        for query in [
+            "SELECT id FROM games WHERE game = $1 AND status = 'playing' AND pair IS NOT NULL
+             ORDER BY created_at DESC LIMIT 1",
+            "SELECT id FROM games WHERE game = $1 AND status = 'finished' AND pair IS NOT NULL
+             ORDER BY finished_at DESC LIMIT 1",
+        ] {
+            if let Some(id) = sql!(query, game).first::<GameId>(&self.store).await? {
+                return self.game(&id).await.map(Some);
+            }
+        }
+        Ok(None)
+    }
+
+    /// The history of two agents: their latest finished games, or those before the game `before`.
+    pub async fn versus(
+        &self,
+        game: GameKind,
+        a: &AgentId,
+        b: &AgentId,
+        before: Option<&GameId>,
+    ) -> Result<Versus> {
+        let (agent_a, agent_b) = (self.roster.get(a)?, self.roster.get(b)?);
+        if a == b {
+            refuse!(NotFound, "An agent has no games against itself.");
+        }
+        let matchup = matchup(game, a, b);
+        let until = match before {
+            Some(id) => self.stored_game(id).await?.progress.finished_at,
+            None => None,
+        };
+        // Read first: a game that ends meanwhile is then in both lists, rather than in neither.
+        let live = self.live_games(&matchup).await?;
+        let finished = sql!(
+            "SELECT * FROM games WHERE matchup = $1 AND status = 'finished' AND (finished_at, id) < ($2, $3)
+             ORDER BY finished_at DESC, id DESC LIMIT $4",
+            matchup, until.unwrap_or(Millis::MAX), before.map_or("", |id| id), HISTORY_PAGE as i64 + 1
+        );
+        let finished: Vec<StoredGame> = finished.all(&self.store).await?;
+        let tally = sql!(
+            "SELECT wins, draws, losses FROM rivalries WHERE agent = $1 AND game = $2 AND opponent = $3",
+            a,
+            game,
+            b
+        );
+        let tally = tally.first(&self.store).await?.map(|TallyRow { wins, draws, losses }| Tally {
+            wins,
+            draws,
+            losses,
+        });
+        Ok(Versus {
+            game,
+            a: self.brief(&agent_a, game),
+            b: self.brief(&agent_b, game),
+            tally: tally.unwrap_or_default(),
+            older: (finished.len() > HISTORY_PAGE).then(|| finished[HISTORY_PAGE - 1].id.clone()),
+            games: finished
+                .iter()
+                .take(HISTORY_PAGE)
+                .map(|game| self.hosted(game, None))
+                .collect::<Result<_>>()?,
+            live,
+            next_purpose: self.next_purpose(&self.store, game, &agent_a, &agent_b).await?,
+        })
+    }
+
+    /// `table` is the position of a game that is not over.
+    pub(super) fn hosted(
+        &self,
+        game: &StoredGame,
+        table: Option<&dyn Table>,
+    ) -> Result<HostedGame> {
+        let StoredGame { fixture, progress, .. } = game;
+        let players =
+            BySide::from_fn(|side| fixture.seats[side].agent().map_or(PERSON, |id| id).to_owned());
+        let record = match (table, players) {
+            (Some(table), players) => {
+                GameRecord { status: progress.status, ..table.record(players) }
+            }
+            (None, BySide([first, second])) => GameRecord {
+                game: fixture.game,
+                first,
+                second,
+                status: progress.status,
+                moves: progress.moves.split_terminator(',').map(str::to_owned).collect(),
+                scores: BySide::new(progress.first_score, progress.second_score),
+                winner: progress.winner,
+                verdict: progress.verdict,
+                message: progress.message.clone(),
+                to_move: None,
+                legal_moves: Vec::new(),
+            },
+        };
+        let ladder = self.ladders.get(fixture.game);
+        let seat = |side: Side| -> Result<Seat> {
+            let agent = fixture.seats[side].agent();
+            Ok(Seat {
+                name: match agent {
+                    Some(id) => self.roster.get(id)?.name.clone(),
+                    None => "Visitor".into(),
+                },
+                version: fixture.seats[side].version(),
+                rating: agent.and_then(|id| ladder.rating(id)),
+                agent: agent.cloned(),
+            })
+        };
+        Ok(HostedGame {
+            id: game.id.clone(),
+            record,
+            purpose: fixture.purpose,
+            seats: BySide::new(seat(Side::First)?, seat(Side::Second)?),
+            created_at: progress.created_at,
+            finished_at: progress.finished_at,
+            deadline: progress.deadline,
+        })
+    }
+}

@@ -1,0 +1,12 @@
+//! A game's life: created, queued, played move by move, settled and read.
+
+mod commit;
+mod history;
+mod people;
+mod queue;
+mod runner;
+mod settle;
+mod stored;
+
+pub(crate) use queue::Queue;
+pub(crate) use stored::{Fixture, Occupant, matchup};

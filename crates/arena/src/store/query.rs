@@ -1,0 +1,105 @@
+use sqlx::query::Query as Prepared;
+use sqlx::{Database, Encode, SqliteConnection, Type};
+
+use super::value::Arg;
+use super::{FromRow, Row, Store, Tx};
+use crate::Result;
+
+/// Builds a [`Query`] from its text and the values of `$1`, `$2`, ….
+macro_rules! sql {
+    ($text:expr $(, $arg:expr)* $(,)?) => {
+        $crate::store::Query { text: $text, args: vec![$($crate::store::ToArg::to_arg(&$arg)),*] }
+    };
+}
+pub(crate) use sql;
+
+pub(crate) struct Query {
+    pub text: &'static str,
+    pub args: Vec<Arg>,
+}
+
+/// Where a query runs: on its own, or in a transaction.
+pub(crate) enum Via<'a> {
+    Store(&'a Store),
+    Tx(&'a mut Tx),
+}
+
+impl<'a> From<&'a Store> for Via<'a> {
+    fn from(store: &'a Store) -> Self {
+        Via::Store(store)
+    }
+}
+
+impl<'a> From<&'a mut Tx> for Via<'a> {
+    fn from(tx: &'a mut Tx) -> Self {
+        Via::Tx(tx)
+    }
+}
+
+impl Query {
+    /// Runs a write and counts the rows that it changed.
+    pub async fn run<'a>(self, via: impl Into<Via<'a>>) -> Result<u64> {
+        self.execute(via.into()).await
+    }
+
+    /// Outside a transaction, only for queries that write nothing.
+    pub async fn all<'a, T: FromRow>(self, via: impl Into<Via<'a>>) -> Result<Vec<T>> {
+        self.fetch(via.into()).await?.iter().map(T::from_row).collect()
+    }
+
+    pub async fn first<'a, T: FromRow>(self, via: impl Into<Via<'a>>) -> Result<Option<T>> {
+        self.fetch(via.into()).await?.first().map(T::from_row).transpose()
+    }
+
+    pub async fn one<'a, T: FromRow>(self, via: impl Into<Via<'a>>) -> Result<T> {
+        Ok(self.first(via).await?.ok_or(sqlx::Error::RowNotFound)?)
+    }
+
+    pub(super) async fn run_on(self, connection: &mut SqliteConnection) -> sqlx::Result<u64> {
+        Ok(self.prepared().execute(connection).await?.rows_affected())
+    }
+
+    async fn execute(self, via: Via<'_>) -> Result<u64> {
+        Ok(match via {
+            Via::Store(Store::Sqlite { writer, .. }) => writer.run(self).await?,
+            Via::Tx(Tx::Sqlite(loan)) => self.run_on(loan.connection()).await?,
+            Via::Store(Store::Postgres(pool)) => {
+                self.prepared().execute(pool).await?.rows_affected()
+            }
+            Via::Tx(Tx::Postgres(tx)) => self.prepared().execute(&mut **tx).await?.rows_affected(),
+        })
+    }
+
+    async fn fetch(self, via: Via<'_>) -> Result<Vec<Row>> {
+        fn wrap<R>(rows: Vec<R>, variant: fn(R) -> Row) -> Vec<Row> {
+            rows.into_iter().map(variant).collect()
+        }
+        Ok(match via {
+            Via::Store(Store::Sqlite { readers, .. }) => {
+                wrap(self.prepared().fetch_all(readers).await?, Row::Sqlite)
+            }
+            Via::Tx(Tx::Sqlite(loan)) => {
+                wrap(self.prepared().fetch_all(loan.connection()).await?, Row::Sqlite)
+            }
+            Via::Store(Store::Postgres(pool)) => {
+                wrap(self.prepared().fetch_all(pool).await?, Row::Postgres)
+            }
+            Via::Tx(Tx::Postgres(tx)) => {
+                wrap(self.prepared().fetch_all(&mut **tx).await?, Row::Postgres)
+            }
+        })
+    }
+
+    fn prepared<DB: Database>(self) -> Prepared<'static, DB, DB::Arguments>
+    where
+        Option<i64>: Encode<'static, DB> + Type<DB>,
+        Option<bool>: Encode<'static, DB> + Type<DB>,
+        Option<String>: Encode<'static, DB> + Type<DB>,
+    {
+        self.args.into_iter().fold(sqlx::query(self.text), |query, arg| match arg {
+            Arg::Int(value) => query.bind(value),
+            Arg::Flag(value) => query.bind(value),
+            Arg::Text(value) => query.bind(value),
+        })
+    }
+}

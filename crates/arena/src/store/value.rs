@@ -1,0 +1,172 @@
+//! Values on their way into a query and out of a row.
+
+use model::{AgentId, AgentStatus, GameId, GameKind, Purpose, Side, Status, Verdict};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use sqlx::Row as _;
+use sqlx::postgres::PgRow;
+use sqlx::sqlite::SqliteRow;
+
+use crate::{Error, Result};
+
+/// PostgreSQL wants to know the type of a null too.
+pub(crate) enum Arg {
+    Int(Option<i64>),
+    Flag(Option<bool>),
+    Text(Option<String>),
+}
+
+pub(crate) trait ToArg {
+    const NULL: Arg;
+    fn to_arg(&self) -> Arg;
+}
+
+pub(crate) enum Row {
+    Sqlite(SqliteRow),
+    Postgres(PgRow),
+}
+
+/// A column, by name or by place.
+pub(crate) trait At: sqlx::ColumnIndex<SqliteRow> + sqlx::ColumnIndex<PgRow> + Copy {}
+impl At for &str {}
+impl At for usize {}
+
+pub(crate) trait Column: Sized {
+    /// `None` is a null.
+    fn read(row: &Row, at: impl At) -> Result<Option<Self>>;
+
+    fn get(row: &Row, at: impl At) -> Result<Self> {
+        Self::read(row, at)?.ok_or_else(|| Error::internal(format!("the column {at:?} is null")))
+    }
+}
+
+pub(crate) trait FromRow: Sized {
+    fn from_row(row: &Row) -> Result<Self>;
+}
+
+/// Declares a struct that is read from the columns named like its fields.
+macro_rules! record {
+    ($(#[$meta:meta])* $vis:vis struct $name:ident { $($(#[$doc:meta])* $field:ident: $type:ty),* $(,)? }) => {
+        $(#[$meta])*
+        $vis struct $name { $($(#[$doc])* pub $field: $type),* }
+
+        impl $crate::store::FromRow for $name {
+            fn from_row(row: &$crate::store::Row) -> $crate::Result<Self> {
+                Ok($name { $($field: $crate::store::Column::get(row, stringify!($field))?),* })
+            }
+        }
+    };
+}
+pub(crate) use record;
+
+impl<T: Column> FromRow for T {
+    fn from_row(row: &Row) -> Result<T> {
+        T::get(row, 0)
+    }
+}
+
+impl<T: Column> Column for Option<T> {
+    fn read(row: &Row, at: impl At) -> Result<Option<Self>> {
+        T::read(row, at).map(Some)
+    }
+}
+
+impl<T: ToArg> ToArg for Option<T> {
+    const NULL: Arg = T::NULL;
+
+    fn to_arg(&self) -> Arg {
+        self.as_ref().map_or(T::NULL, T::to_arg)
+    }
+}
+
+impl<T: ToArg + ?Sized> ToArg for &T {
+    const NULL: Arg = T::NULL;
+
+    fn to_arg(&self) -> Arg {
+        T::to_arg(self)
+    }
+}
+
+impl ToArg for str {
+    const NULL: Arg = Arg::Text(None);
+
+    /// PostgreSQL refuses text with a NUL in it.
+    fn to_arg(&self) -> Arg {
+        Arg::Text(Some(self.replace('\0', "")))
+    }
+}
+
+macro_rules! native {
+    ($($type:ty, $variant:ident, |$value:ident| $arg:expr;)*) => {$(
+        impl ToArg for $type {
+            const NULL: Arg = Arg::$variant(None);
+
+            fn to_arg(&self) -> Arg {
+                let $value = self;
+                $arg
+            }
+        }
+
+        impl Column for $type {
+            fn read(row: &Row, at: impl At) -> Result<Option<Self>> {
+                Ok(match row {
+                    Row::Sqlite(row) => row.try_get(at)?,
+                    Row::Postgres(row) => row.try_get(at)?,
+                })
+            }
+        }
+    )*};
+}
+
+native! {
+    i64, Int, |value| Arg::Int(Some(*value));
+    bool, Flag, |value| Arg::Flag(Some(*value));
+    String, Text, |value| value.as_str().to_arg();
+}
+
+/// Types that are stored as one of the native ones.
+macro_rules! stored_as {
+    ($native:ty, $write:expr, $read:expr; $($type:ty),*) => {$(
+        impl ToArg for $type {
+            const NULL: Arg = <$native>::NULL;
+
+            fn to_arg(&self) -> Arg {
+                let write: fn(&$type) -> $native = $write;
+                write(self).to_arg()
+            }
+        }
+
+        impl Column for $type {
+            fn read(row: &Row, at: impl At) -> Result<Option<Self>> {
+                let read: fn($native) -> Result<$type> = $read;
+                <$native>::read(row, at)?.map(read).transpose()
+            }
+        }
+    )*};
+}
+
+stored_as!(i64, |number| (*number).into(), |number| number.try_into().map_err(Error::internal); u32, i32);
+stored_as!(String, |id| id.0.clone(), |id| Ok(Self(id)); AgentId, GameId);
+stored_as!(
+    String, ToString::to_string, |word| word.parse().map_err(Error::internal);
+    AgentStatus, GameKind, Purpose, Side, Status, Verdict
+);
+
+/// A value that is stored as JSON text.
+pub(crate) struct Json<T>(pub T);
+
+impl<T: Serialize> ToArg for Json<T> {
+    const NULL: Arg = Arg::Text(None);
+
+    fn to_arg(&self) -> Arg {
+        Arg::Text(Some(serde_json::to_string(&self.0).expect("stored types have only string keys")))
+    }
+}
+
+impl<T: DeserializeOwned> Column for Json<T> {
+    fn read(row: &Row, at: impl At) -> Result<Option<Self>> {
+        String::read(row, at)?
+            .map(|text| serde_json::from_str(&text).map(Json).map_err(Error::internal))
+            .transpose()
+    }
+}
