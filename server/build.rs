@@ -1,1 +1,113 @@
-fn main() {}
+//! Builds the browser's half of the site and embeds it, so that the binary is the whole product.
+//!
+//! `OUTFLANK_SKIP_WASM=1` leaves the WASM out, for clippy and editors.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::{env, fs};
+
+use anyhow::{Context, Result, ensure};
+use sha2::{Digest, Sha256};
+
+const TARGET: &str = "wasm32-unknown-unknown";
+
+fn main() -> Result<()> {
+    for source in
+        ["app", "frontend", "style", "public", "crates/model", "crates/rules", "Cargo.lock"]
+    {
+        println!("cargo::rerun-if-changed=../{source}");
+    }
+    println!("cargo::rerun-if-env-changed=OUTFLANK_SKIP_WASM");
+    let out = PathBuf::from(env::var("OUT_DIR")?);
+    let release = env::var("PROFILE")? == "release";
+
+    let site = out.join("site");
+    if site.exists() {
+        fs::remove_dir_all(&site)?;
+    }
+    fs::create_dir(&site)?;
+    for file in files(Path::new("../public"))? {
+        fs::copy(&file, site.join(file.file_name().context("a file has a name")?))?;
+    }
+    let sheets: Result<Vec<_>, _> =
+        files(Path::new("../style"))?.iter().map(fs::read_to_string).collect();
+    fs::write(site.join("outflank.css"), sheets?.concat())?;
+    if env::var_os("OUTFLANK_SKIP_WASM").is_none() {
+        build_wasm(&out, &site, release)?;
+    }
+
+    // The hash is in every asset's address, so browsers may keep them for good.
+    let mut hash = Sha256::new();
+    for file in files(&site)? {
+        hash.update(fs::read(file)?);
+    }
+    println!("cargo::rustc-env=OUTFLANK_ASSETS=/assets/{}", hex::encode(&hash.finalize()[..6]));
+    // A debug build reads its assets from `site` as they are asked for, which saves compressing.
+    fs::write(
+        out.join("assets.rs"),
+        memory_serve::assets_to_code("site", &site, &out, release, |_| ()),
+    )?;
+    Ok(())
+}
+
+/// A folder's files, in the order of their names.
+fn files(folder: &Path) -> Result<Vec<PathBuf>> {
+    let mut files: Vec<PathBuf> =
+        fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect::<Result<_>>()?;
+    files.sort();
+    Ok(files)
+}
+
+fn build_wasm(out: &Path, site: &Path, release: bool) -> Result<()> {
+    // The outer build holds the lock on its own target folder.
+    let target_dir =
+        out.ancestors().nth(3).context("OUT_DIR lies in a target folder")?.join("browser");
+    let (profile, folder) = if release { ("browser", "browser") } else { ("dev", "debug") };
+    // Hydration needs both halves to lay out their views in the same way.
+    let erased = env::var_os("CARGO_CFG_ERASE_COMPONENTS").is_some();
+    let built = Command::new(env::var("CARGO")?)
+        .args([
+            "build",
+            "--package",
+            "frontend",
+            "--target",
+            TARGET,
+            "--profile",
+            profile,
+            "--target-dir",
+        ])
+        .arg(&target_dir)
+        .current_dir("..")
+        .env("CARGO_ENCODED_RUSTFLAGS", if erased { "--cfg\x1ferase_components" } else { "" })
+        .env_remove("RUSTC_WORKSPACE_WRAPPER")
+        .env_remove("CLIPPY_ARGS")
+        .status()?;
+    ensure!(
+        built.success(),
+        "cannot build for the browser. Is the target there? `rustup target add {TARGET}`"
+    );
+
+    wasm_bindgen_cli_support::Bindgen::new()
+        .input_path(target_dir.join(TARGET).join(folder).join("frontend.wasm"))
+        .out_name("outflank")
+        .web(true)?
+        .omit_default_module_path(false)
+        .demangle(false)
+        .remove_name_section(true)
+        .remove_producers_section(true)
+        .generate(site)?;
+
+    if release {
+        let wasm = site.join("outflank_bg.wasm");
+        let shrunk = Command::new("wasm-opt")
+            .args(["-Oz", "--enable-bulk-memory", "--enable-nontrapping-float-to-int", "--output"])
+            .args([&wasm, &wasm])
+            .status();
+        if !shrunk.is_ok_and(|status| status.success()) {
+            println!(
+                "cargo::warning=wasm-opt (binaryen 121 or later) would make the site a little smaller"
+            );
+        }
+    }
+    Ok(())
+}

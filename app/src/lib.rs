@@ -1,1 +1,45 @@
+//! The pages, rendered on the server and hydrated in the browser. They read through the server
+//! functions in `reads`, write through `/api/v1`, and stay live on one event stream a tab.
 
+mod boards;
+mod browser;
+mod menu;
+mod pages;
+mod parts;
+mod reads;
+#[cfg(feature = "ssr")]
+mod shell;
+mod viewer;
+mod words;
+
+use leptos::prelude::*;
+use leptos_meta::{Title, provide_meta_context};
+use leptos_router::components::{FlatRoutes, Route, Router};
+use leptos_router::{SsrMode, path};
+
+#[cfg(feature = "ssr")]
+pub use shell::shell;
+
+#[component]
+pub fn App() -> impl IntoView {
+    provide_meta_context();
+    browser::provide();
+    let titled = |page: String| {
+        if page.is_empty() { "Outflank".into() } else { format!("{page} · Outflank") }
+    };
+    // Pages are sent whole, so that a missing one can have the status 404.
+    view! {
+        <Title formatter=titled />
+        <Router>
+            <menu::Masthead />
+            <main id="main">
+                <FlatRoutes fallback=pages::NoSuchPage>
+                    <Route path=path!("/") view=pages::HomePage ssr=SsrMode::Async />
+                    <Route path=path!("/agents/:id") view=pages::CardPage ssr=SsrMode::Async />
+                    <Route path=path!("/games/:id") view=pages::GamePage ssr=SsrMode::Async />
+                    <Route path=path!("/versus/:a/:b") view=pages::VersusPage ssr=SsrMode::Async />
+                </FlatRoutes>
+            </main>
+        </Router>
+    }
+}

@@ -1,6 +1,7 @@
 //! The `outflank` command.
 
 mod commands;
+mod http;
 
 use std::process::ExitCode;
 
@@ -10,14 +11,18 @@ use clap::{Parser, Subcommand};
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 #[derive(Parser)]
-#[command(version, about)]
+#[command(version, about, args_conflicts_with_subcommands = true)]
 struct Cli {
     #[command(subcommand)]
-    command: Command,
+    command: Option<Command>,
+    #[command(flatten)]
+    serve: commands::serve::Args,
 }
 
 #[derive(Subcommand)]
 enum Command {
+    /// Run the arena; the default when no command is given
+    Serve(commands::serve::Args),
     /// Play games between two players, with no server
     Match(commands::r#match::Args),
     /// Count the move sequences of a given length
@@ -27,7 +32,9 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    let done = match Cli::parse().command {
+    let cli = Cli::parse();
+    let done = match cli.command.unwrap_or(Command::Serve(cli.serve)) {
+        Command::Serve(args) => commands::serve::run(&args),
         Command::Match(args) => commands::r#match::run(&args),
         Command::Perft(args) => commands::perft::run(&args),
         Command::Replay(args) => commands::replay::run(&args),

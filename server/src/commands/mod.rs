@@ -3,6 +3,7 @@
 pub mod r#match;
 pub mod perft;
 pub mod replay;
+pub mod serve;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use rules::GameKind;

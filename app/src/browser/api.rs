@@ -1,0 +1,49 @@
+//! Writes go through the same `/api/v1` that outside programs call.
+
+use gloo_net::http::{Method, RequestBuilder};
+use model::{Code, Problem};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+pub fn unreachable_arena() -> Problem {
+    Code::Internal.because("The arena cannot be reached. Check your connection and try again.")
+}
+
+pub async fn post<T: DeserializeOwned>(
+    path: &str,
+    bearer: Option<&str>,
+    body: &impl Serialize,
+) -> Result<T, Problem> {
+    call(Method::POST, path, bearer, serde_json::to_string(body).ok()).await
+}
+
+async fn call<T: DeserializeOwned>(
+    method: Method,
+    path: &str,
+    bearer: Option<&str>,
+    body: Option<String>,
+) -> Result<T, Problem> {
+    let (accepted, text) =
+        exchange(method, path, bearer, body).await.ok_or_else(unreachable_arena)?;
+    // What is not our JSON comes from a proxy in front of an arena that is down.
+    match accepted {
+        true => serde_json::from_str(&text).map_err(|_| unreachable_arena()),
+        false => Err(serde_json::from_str(&text).unwrap_or_else(|_| unreachable_arena())),
+    }
+}
+
+async fn exchange(
+    method: Method,
+    path: &str,
+    bearer: Option<&str>,
+    body: Option<String>,
+) -> Option<(bool, String)> {
+    let mut request = RequestBuilder::new(&format!("/api/v1{path}"))
+        .method(method)
+        .header("content-type", "application/json");
+    if let Some(token) = bearer {
+        request = request.header("authorization", &format!("Bearer {token}"));
+    }
+    let response = request.body(body).ok()?.send().await.ok()?;
+    Some((response.ok(), response.text().await.ok()?))
+}

@@ -1,0 +1,42 @@
+//! What only a browser has: the network, storage and a clock. On the server these stay idle.
+
+pub mod api;
+mod clock;
+mod live;
+mod seats;
+
+use leptos::prelude::*;
+
+pub use clock::{now, ticking_now};
+pub use live::{Live, follow};
+pub use seats::Seats;
+
+pub fn provide() {
+    live::provide();
+    seats::provide();
+    Effect::new(|| set_on_root("data-hydrated", ""));
+}
+
+pub fn set_on_root(attribute: &str, value: &str) {
+    if let Some(root) = document().document_element() {
+        // Only an invalid name can fail.
+        let _ = root.set_attribute(attribute, value);
+    }
+}
+
+/// Changes the address bar without loading anything or adding to the history.
+pub fn show_address(address: &str) {
+    // A browser refuses when asked too often, and the old address still works.
+    let _ = window()
+        .history()
+        .and_then(|history| history.replace_state_with_url(&history.state()?, "", Some(address)));
+}
+
+/// Copies an element's text. The newer clipboard API is missing on plain HTTP in a LAN.
+pub fn copy_text_of(element: &web_sys::Element) -> bool {
+    use wasm_bindgen::JsCast;
+    let Ok(Some(selection)) = window().get_selection() else { return false };
+    let copied = selection.select_all_children(element).is_ok()
+        && document().unchecked_into::<web_sys::HtmlDocument>().exec_command("copy") == Ok(true);
+    copied && selection.remove_all_ranges().is_ok()
+}

@@ -1,0 +1,51 @@
+//! One game: played, watched or replayed.
+
+use leptos::prelude::*;
+use leptos_meta::Title;
+use model::{BySide, GameId, HostedGame, Purpose};
+
+use super::{loaded, missing, param, start};
+use crate::boards::look;
+use crate::browser::ticking_now;
+use crate::viewer::{Playback, Start, Viewer};
+use crate::{reads, words};
+
+#[component]
+pub fn GamePage() -> impl IntoView {
+    let (id, start) = (param::<GameId>("id"), start());
+    let game = Resource::new(move || id.get(), |id| async { reads::flat(reads::game(id).await) });
+    loaded(game, move |game| page(game, start.get()))
+}
+
+fn page(game: HostedGame, start: Start) -> AnyView {
+    let Some(look) = look(game.record.game) else { return missing::no_board(game.record.game) };
+    let (address, created_at, now) =
+        (format!("/games/{}?", game.id), game.created_at, ticking_now());
+    let BySide([first, second]) = game.seats.clone();
+    let title = format!("{} against {}", first.name, second.name);
+    let history = first
+        .agent
+        .zip(second.agent)
+        .map(|(a, b)| format!("/versus/{a}/{b}?game={}", game.record.game));
+    let kind = match game.purpose {
+        Purpose::Ladder => "A ladder game: its pair counts until a later one replaces it.",
+        Purpose::Friendly if history.is_some() => "A friendly: it does not count on the ladder.",
+        Purpose::Friendly => {
+            "Games with people are counted on the agent's card, apart from the ladder."
+        }
+        Purpose::Check => "A check: it shows whether the agent can finish a game.",
+    };
+    let playback = Playback::new(look, game, start);
+    view! {
+        <Title text=title.clone() />
+        <h1 class="unseen">{title}</h1>
+        <Viewer playback address>
+            <div class="about">
+                <p>{look.title}" · started "{move || words::ago(created_at, now.get())}</p>
+                <p>{kind}</p>
+                {history.map(|history| view! { <p><a href=history>"All games of these two"</a></p> })}
+            </div>
+        </Viewer>
+    }
+    .into_any()
+}

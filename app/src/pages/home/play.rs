@@ -1,0 +1,85 @@
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+use model::{AgentBrief, Code, GameKind, HostedGame, NewGame, Side};
+
+use crate::boards::Look;
+use crate::browser::Seats;
+use crate::parts::{Errand, Trouble};
+use crate::reads;
+
+const RESUMABLE: usize = 3;
+
+/// One tap to play a level, or to go back to a game.
+#[component]
+pub fn Play(game: GameKind, look: &'static Look, levels: Vec<AgentBrief>) -> impl IntoView {
+    let (seats, errand, side) =
+        (expect_context::<Seats>(), Errand::new(), RwSignal::new(Side::First));
+    let top = levels.len();
+    let level = move |(agent, level): (AgentBrief, usize)| {
+        let play = move |_| {
+            errand.go(seats.take(NewGame {
+                game,
+                opponent: agent.id.clone(),
+                side: Some(side.get_untracked()),
+            }))
+        };
+        let note = match level {
+            1 => "Beginner",
+            _ if level == top => "Strong",
+            _ if 2 * level <= top => "Casual",
+            _ => "Skilled",
+        };
+        view! {
+            <button aria-label=format!("Play level {level}") title=agent.description on:click=play><b>{level}</b><small>{note}</small></button>
+        }
+    };
+    let colour = move |choice: Side| {
+        view! {
+            <button data-side=choice.to_string() aria-pressed=move || (side.get() == choice).to_string() on:click=move |_| side.set(choice)>
+                <span class="disc"></span>{look.sides[choice]}
+            </button>
+        }
+    };
+    view! {
+        <section class="play panel">
+            <header>
+                <h1>"Play "{look.title}</h1>
+                <div class="choice" role="group" aria-label="Your side">{colour(Side::First)}{colour(Side::Second)}</div>
+            </header>
+            <div class="levels">{levels.into_iter().zip(1..).map(level).collect_view()}</div>
+            <Trouble problem=errand.trouble />
+            <Resume />
+        </section>
+    }
+}
+
+#[component]
+fn Resume() -> impl IntoView {
+    let (seats, games) = (expect_context::<Seats>(), RwSignal::new(Vec::<HostedGame>::new()));
+    Effect::new(move || {
+        let open = seats.open();
+        spawn_local(async move {
+            let mut live = Vec::new();
+            for id in open.into_iter().take(RESUMABLE) {
+                match reads::flat(reads::game(id.clone()).await) {
+                    Ok(game) if game.record.status.is_live() => live.push(game),
+                    Err(problem) if problem.error != Code::NotFound => {}
+                    // This changes the open seats, and so starts the search again.
+                    _ => return seats.mark_over(&id),
+                }
+            }
+            games.try_set(live);
+        });
+    });
+    let link = |game: HostedGame| {
+        let side = game.seats.find(|seat| seat.agent.is_none()).unwrap_or(Side::First);
+        let scores = game.record.scores;
+        view! {
+            <a class="resume" href=format!("/games/{}", game.id)>
+                <span><b>"Resume"</b>" against "<bdi>{game.seats[!side].name.clone()}</bdi></span>
+                <span>{format!("{}–{}", scores[side], scores[!side])}</span>
+            </a>
+        }
+    };
+    move || games.get().into_iter().map(link).collect_view()
+}

@@ -1,0 +1,63 @@
+//! One module a page.
+
+mod card;
+mod game;
+mod home;
+mod missing;
+mod versus;
+
+use std::str::FromStr;
+
+use leptos::prelude::*;
+use leptos_router::hooks::{use_params_map, use_query_map};
+use model::Problem;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+pub use card::CardPage;
+pub use game::GamePage;
+pub use home::HomePage;
+pub use missing::NoSuchPage;
+pub use versus::VersusPage;
+
+use crate::viewer::Start;
+
+/// Shows `page` once its data is there, or else why it is not.
+fn loaded<T: Clone + Serialize + DeserializeOwned + Send + Sync + 'static>(
+    data: Resource<Result<T, Problem>>,
+    page: impl Fn(T) -> AnyView + Copy + Send + 'static,
+) -> impl IntoView {
+    let loading = || view! { <p class="loading" role="status">"Loading…"</p> };
+    let retry = Callback::new(move |()| data.refetch());
+    view! {
+        <Transition fallback=loading>
+            {move || Suspend::new(async move {
+                let data = data.await;
+                untrack(|| data.map_or_else(|problem| missing::failed(problem, retry), page))
+            })}
+        </Transition>
+    }
+}
+
+fn param<T: for<'a> From<&'a str> + PartialEq + Send + Sync + 'static>(
+    name: &'static str,
+) -> Memo<T> {
+    let params = use_params_map();
+    Memo::new(move |_| params.read().get_str(name).unwrap_or_default().into())
+}
+
+/// A value that cannot be read counts as absent.
+fn query<T: FromStr + PartialEq + Send + Sync + 'static>(name: &'static str) -> Memo<Option<T>> {
+    let query = use_query_map();
+    Memo::new(move |_| query.read().get_str(name)?.parse().ok())
+}
+
+/// Where the address says that a viewer opens.
+fn start() -> Memo<Start> {
+    let (ply, watch) = (query("ply"), query::<String>("watch"));
+    Memo::new(move |_| match ply.get() {
+        Some(ply) => Start::At(ply),
+        None if watch.read().is_some() => Start::Watch,
+        None => Start::Latest,
+    })
+}

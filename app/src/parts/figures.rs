@@ -1,0 +1,44 @@
+//! Ratings, tallies and page links, shown alike wherever they appear.
+
+use leptos::prelude::*;
+use model::{Paging, Standing, Tally};
+
+pub fn rating(standing: &Standing) -> AnyView {
+    let Some((rating, margin)) = standing.rating.zip(standing.margin) else {
+        return view! { <span class="quiet">"placing…"</span> }.into_any();
+    };
+    let (mark, title) = match standing.provisional {
+        true => ("?", "Provisional: it rests on few opponents"),
+        false => ("", "The rating, with its 95% interval"),
+    };
+    view! { <span class="rating" title=title><b>{format!("{rating}{mark}")}</b><small>{format!(" ±{margin}")}</small></span> }.into_any()
+}
+
+pub fn tally_bar(Tally { wins, draws, losses }: Tally) -> impl IntoView {
+    let games = (wins + draws + losses).max(1);
+    let shares = format!(
+        "--wins:{}%;--draws:{}%;--played:{}%",
+        100 * wins / games,
+        100 * (wins + draws) / games,
+        100 * (wins + draws + losses) / games
+    );
+    view! { <span class="tally-bar" style=shares></span> }
+}
+
+pub fn tally_cells(tally: Tally) -> impl IntoView {
+    view! {
+        <td class="wins">{tally.wins}</td>
+        <td class="draws">{tally.draws}</td>
+        <td class="losses">{tally.losses}</td>
+        <td class="share wide">{tally_bar(tally)}</td>
+    }
+}
+
+/// `address` is the page's own, up to where `page=` can follow.
+pub fn pager(Paging { page, more }: Paging, address: &str) -> impl IntoView + use<> {
+    let link = |page: u32, text: &'static str| view! { <a class="button small" href=format!("{address}page={page}")>{text}</a> };
+    (page > 1 || more).then(|| {
+        let (previous, next) = ((page > 1).then(|| link(page - 1, "Previous")), more.then(|| link(page + 1, "Next")));
+        view! { <nav class="pager" aria-label="Pages">{previous}<span>"Page "{page}</span>{next}</nav> }
+    })
+}

@@ -1,0 +1,79 @@
+//! What the pages read. Endpoints are named, since the default names hash the build folder.
+
+use leptos::prelude::*;
+use leptos::server_fn::codec::GetUrl;
+use model::{
+    AgentBrief, AgentId, AgentList, Card, GameId, GameKind, HostedGame, Leaderboard, Problem,
+    Versus,
+};
+use serde::{Deserialize, Serialize};
+
+use crate::browser::api::unreachable_arena;
+
+/// The outer error is the connection's, and the inner one the arena's.
+type Read<T> = Result<Result<T, Problem>, ServerFnError>;
+
+pub fn flat<T>(read: Read<T>) -> Result<T, Problem> {
+    read.unwrap_or_else(|_| Err(unreachable_arena()))
+}
+
+#[cfg(feature = "ssr")]
+fn arena() -> arena::Arena {
+    expect_context()
+}
+
+#[cfg(feature = "ssr")]
+fn answer<T>(read: arena::Result<T>) -> Read<T> {
+    Ok(read.map_err(arena::Error::into_problem))
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Front {
+    pub ladder: Leaderboard,
+    pub featured: Option<HostedGame>,
+    pub levels: Vec<AgentBrief>,
+}
+
+#[server(name = ReadFront, prefix = "/read", endpoint = "front", input = GetUrl)]
+pub async fn front(game: GameKind, page: u32) -> Read<Front> {
+    let arena = arena();
+    let (ladder, levels) = (arena.leaderboard(game, page), arena.levels(game));
+    answer(arena.featured(game).await.map(|featured| Front { ladder, featured, levels }))
+}
+
+#[server(name = ReadSearch, prefix = "/read", endpoint = "search", input = GetUrl)]
+pub async fn search(#[server(default)] words: String, game: Option<GameKind>) -> Read<AgentList> {
+    answer(arena().search(&words, game, 1))
+}
+
+#[server(name = ReadCard, prefix = "/read", endpoint = "card", input = GetUrl)]
+pub async fn card(id: AgentId, game: Option<GameKind>, page: u32) -> Read<Card> {
+    answer(arena().card(&id, game, page).await)
+}
+
+#[server(name = ReadGame, prefix = "/read", endpoint = "game", input = GetUrl)]
+pub async fn game(id: GameId) -> Read<HostedGame> {
+    answer(arena().game(&id).await)
+}
+
+/// The history, and the game for its board: the one asked for, or else the last on the page.
+#[server(name = ReadVersus, prefix = "/read", endpoint = "versus", input = GetUrl)]
+pub async fn versus(
+    game: GameKind,
+    a: AgentId,
+    b: AgentId,
+    before: Option<GameId>,
+    show: Option<GameId>,
+) -> Read<(Versus, Option<HostedGame>)> {
+    let arena = arena();
+    let read = async {
+        let versus = arena.versus(game, &a, &b, before.as_ref()).await?;
+        let listed = versus.games.iter().find(|game| show.as_ref().is_none_or(|id| game.id == *id));
+        let shown = match (listed, show.as_ref().or(versus.live.first())) {
+            (None, Some(id)) => Some(arena.game(id).await?),
+            (listed, _) => listed.cloned(),
+        };
+        Ok((versus, shown))
+    };
+    answer(read.await)
+}

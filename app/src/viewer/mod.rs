@@ -1,0 +1,83 @@
+//! One viewer serves playing, watching and replaying.
+
+mod controls;
+mod history;
+mod playback;
+mod scoreboard;
+mod seat;
+
+use std::time::Duration;
+
+use leptos::prelude::*;
+
+pub use history::{CopyButton, transcript};
+pub use playback::{Playback, Start};
+pub use scoreboard::{Players, StatusLine};
+use seat::{Seat, SeatActions};
+
+use crate::boards::BoardProps;
+use crate::browser::show_address;
+use controls::Controls;
+use history::History;
+
+#[component]
+pub fn Viewer(
+    playback: Playback,
+    /// The page's address up to where `ply=` can follow.
+    address: String,
+    /// What stands beside the board.
+    children: Children,
+) -> impl IntoView {
+    let seat = Seat::new(playback);
+    let seats_a_person =
+        playback.game.read_untracked().seats.find(|seat| seat.agent.is_none()).is_some();
+    let board = (playback.look.board)(BoardProps {
+        moves: playback.shown_moves(),
+        open: Signal::derive(move || seat.is_to_move()),
+        on_move: (seats_a_person && untrack(|| playback.is_live()))
+            .then(|| Callback::new(move |action: String| seat.play(&action))),
+    });
+    link_to_move(playback, address);
+    view! {
+        <div class="stage">
+            <Players playback seat />
+            <div class="board">{board}</div>
+            <div class="turn">
+                <StatusLine playback seat />
+                <SeatActions seat />
+            </div>
+            <Controls playback />
+            <History playback />
+            <div class="beside">{children()}</div>
+        </div>
+    }
+}
+
+/// Keeps the address bar on the move shown, so that it can be shared or reloaded.
+fn link_to_move(playback: Playback, address: String) {
+    let linked = Memo::new(move |_| {
+        (!playback.playing.get() && !playback.at_end()).then(|| playback.ply.get())
+    });
+    Effect::new(move |opened: Option<()>| {
+        let address = match linked.get() {
+            // The router may not have put up this page's own address yet.
+            _ if opened.is_none() => return,
+            Some(ply) => format!("{address}ply={ply}"),
+            None => address.trim_end_matches(['?', '&']).to_owned(),
+        };
+        if let Ok(pending) =
+            set_timeout_with_handle(move || show_address(&address), Duration::from_millis(150))
+        {
+            on_cleanup(move || pending.clear());
+        }
+    });
+}
+
+/// A board to look at, with no controls.
+pub fn picture(playback: Playback) -> AnyView {
+    (playback.look.board)(BoardProps {
+        moves: playback.shown_moves(),
+        open: false.into(),
+        on_move: None,
+    })
+}

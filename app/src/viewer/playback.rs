@@ -1,0 +1,152 @@
+//! Which position of a game is shown, and the pace at which it moves on.
+
+use std::time::Duration;
+
+use leptos::prelude::*;
+use model::{HostedGame, Millis, Side, Topic};
+use serde::{Deserialize, Serialize};
+
+use crate::boards::{Look, Moment};
+use crate::browser::{follow, now};
+
+/// Agents can finish a game in a blink; the eye needs this long for a move, and more for a pass.
+const PACE: Millis = 550;
+const PASS_PACE: Millis = 1100;
+
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub enum Start {
+    /// At the latest move, keeping up with the game if it goes on.
+    Latest,
+    /// From the first move, playing.
+    Watch,
+    /// Paused after this many moves.
+    At(usize),
+}
+
+#[derive(Clone, Copy)]
+pub struct Playback {
+    pub look: &'static Look,
+    /// As the server last told it.
+    pub game: RwSignal<HostedGame>,
+    /// The visitor's own line, while it is ahead of the server's.
+    pub ahead: RwSignal<Vec<String>>,
+    pub moves: Memo<Vec<String>>,
+    pub moments: Memo<Vec<Moment>>,
+    /// The number of moves shown.
+    pub ply: Memo<usize>,
+    pub playing: RwSignal<bool>,
+    cursor: RwSignal<usize>,
+    stepped_at: StoredValue<Millis>,
+}
+
+impl Playback {
+    pub fn new(look: &'static Look, game: HostedGame, start: Start) -> Playback {
+        let (cursor, playing) = match start {
+            Start::Latest => (game.record.moves.len(), game.record.status.is_live()),
+            Start::Watch => (0, true),
+            Start::At(ply) => (ply.min(game.record.moves.len()), false),
+        };
+        let (game, ahead, cursor) =
+            (RwSignal::new(game), RwSignal::<Vec<String>>::default(), RwSignal::new(cursor));
+        let moves = Memo::new(move |_| {
+            let (record, ahead) = (&game.read().record, ahead.read());
+            if record.status.is_live() && ahead.len() > record.moves.len() {
+                ahead.clone()
+            } else {
+                record.moves.clone()
+            }
+        });
+        let moments = Memo::new(move |_| (look.moments)(&moves.read()));
+        let ply = Memo::new(move |_| cursor.get().min(moments.read().len() - 1));
+        let (playing, stepped_at) = (RwSignal::new(playing), StoredValue::new(now()));
+        let playback =
+            Playback { look, game, ahead, moves, moments, ply, playing, cursor, stepped_at };
+        playback.keep_pace();
+        follow(
+            move || {
+                game.with(|game| game.record.status.is_live().then(|| Topic::Game(game.id.clone())))
+            },
+            move |update| playback.hear(update),
+        );
+        playback
+    }
+
+    /// Takes the server's word, unless a later one has overtaken it.
+    pub fn hear(self, update: HostedGame) {
+        self.game.maybe_update(|game| {
+            let progress =
+                |game: &HostedGame| (!game.record.status.is_live(), game.record.moves.len());
+            let news = progress(&update) >= progress(game) && update != *game;
+            if news {
+                *game = update;
+            }
+            news
+        });
+    }
+
+    pub fn len(self) -> usize {
+        self.moves.read().len()
+    }
+
+    pub fn at_end(self) -> bool {
+        self.ply.get() == self.len()
+    }
+
+    pub fn is_live(self) -> bool {
+        self.game.read().record.status.is_live()
+    }
+
+    /// Whether the game is over and its last position is the one shown.
+    pub fn shows_result(self) -> bool {
+        self.at_end() && !self.is_live()
+    }
+
+    pub fn moment(self) -> Moment {
+        self.moments.read()[self.ply.get()]
+    }
+
+    pub fn shown_moves(self) -> Signal<Vec<String>> {
+        Signal::derive(move || self.moves.read()[..self.ply.get()].to_vec())
+    }
+
+    /// The side that has just passed, for as long as that is news.
+    pub fn passer(self) -> Option<Side> {
+        let (moments, ply) = (self.moments.read(), self.ply.get());
+        moments[ply.saturating_sub(1)..=ply].iter().find(|moment| moment.forced)?.to_move
+    }
+
+    pub fn go_to(self, ply: usize) {
+        let len = untrack(|| self.len());
+        self.show(ply.min(len));
+        self.playing.set(ply >= len && untrack(|| self.is_live()));
+    }
+
+    pub fn toggle(self) {
+        let (playing, replay) = untrack(|| (self.playing.get(), self.shows_result()));
+        if replay {
+            self.show(0);
+        }
+        self.playing.set(replay || !playing);
+    }
+
+    pub(super) fn show(self, ply: usize) {
+        self.stepped_at.set_value(now());
+        self.cursor.set(ply);
+    }
+
+    fn keep_pace(self) {
+        Effect::new(move || {
+            if !self.playing.get() || self.at_end() {
+                return;
+            }
+            let pace = if self.moment().forced { PASS_PACE } else { PACE };
+            let wait = (self.stepped_at.get_value() + pace - now()).clamp(0, pace);
+            let next = self.ply.get() + 1;
+            if let Ok(step) =
+                set_timeout_with_handle(move || self.show(next), Duration::from_millis(wait as u64))
+            {
+                on_cleanup(move || step.clear());
+            }
+        });
+    }
+}

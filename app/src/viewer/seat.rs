@@ -1,0 +1,134 @@
+//! The visitor's own seat: a move shows at once, and reaches the server when it can.
+
+use gloo_timers::future::TimeoutFuture;
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+use model::{Code, HostedGame, NewGame, NewMove, Problem, SeatGrant, Side};
+
+use super::Playback;
+use crate::browser::{Seats, api};
+use crate::parts::{Errand, Trouble};
+use crate::reads;
+
+const RETRY_MS: u32 = 1000;
+
+#[derive(Clone, Copy)]
+pub struct Seat {
+    playback: Playback,
+    grant: Memo<Option<SeatGrant>>,
+    sending: StoredValue<bool>,
+    trouble: RwSignal<Option<Problem>>,
+}
+
+impl Seat {
+    pub fn new(playback: Playback) -> Seat {
+        let (seats, id) = (expect_context::<Seats>(), playback.game.read_untracked().id.clone());
+        let grant = Memo::new(move |_| seats.of(&id));
+        Effect::new(move || {
+            if let Some(grant) = grant.get().filter(|_| !playback.is_live()) {
+                seats.mark_over(&grant.id);
+            }
+        });
+        Seat { playback, grant, sending: StoredValue::new(false), trouble: RwSignal::new(None) }
+    }
+
+    /// `None` for a spectator.
+    pub fn side(self) -> Option<Side> {
+        self.grant.read().as_ref().map(|grant| grant.side)
+    }
+
+    pub fn is_to_move(self) -> bool {
+        let playback = self.playback;
+        playback.is_live()
+            && playback.at_end()
+            && self.side().is_some_and(|side| playback.moment().to_move == Some(side))
+    }
+
+    pub fn play(self, action: &str) {
+        let playback = self.playback;
+        let moves = playback.moves.get_untracked();
+        let Some(line) = (playback.look.extended)(&moves, action) else { return };
+        playback.ahead.set(line);
+        playback.show(moves.len() + 1);
+        playback.playing.set(true);
+        if !self.sending.get_value() {
+            self.sending.set_value(true);
+            spawn_local(async move {
+                self.send().await;
+                self.sending.try_set_value(false);
+            });
+        }
+    }
+
+    /// Sends the moves that the server lacks, in order. `None` ends it, also when the page is gone.
+    async fn send(self) -> Option<()> {
+        let playback = self.playback;
+        loop {
+            let grant = self.grant.try_get_untracked()??;
+            let ply = playback.game.read_untracked().record.moves.len();
+            let action = playback.moves.read_untracked().get(ply)?.clone();
+            let sent = NewMove { action, ply: ply as u32 };
+            match api::post(&format!("/games/{}/moves", grant.id), Some(&grant.seat_token), &sent)
+                .await
+            {
+                Ok(game) => {
+                    playback.hear(game);
+                    self.trouble.try_set(None);
+                }
+                Err(problem) if problem.error == Code::Internal => {
+                    self.trouble.try_set(Some(
+                        Code::Internal
+                            .because("Your move has not reached the arena yet. Trying again…"),
+                    ));
+                    TimeoutFuture::new(RETRY_MS).await;
+                }
+                Err(problem) => {
+                    playback.ahead.try_set(Vec::new());
+                    self.trouble.try_set(Some(problem));
+                    playback.hear(reads::flat(reads::game(grant.id).await).ok()?);
+                }
+            }
+        }
+    }
+}
+
+/// Resign while the game goes on, and rematch after it.
+#[component]
+pub fn SeatActions(seat: Seat) -> impl IntoView {
+    let (playback, seats, errand) = (seat.playback, expect_context::<Seats>(), Errand::new());
+    let sure = RwSignal::new(false);
+    let resign = move |_| {
+        let Some(grant) = seat.grant.get_untracked() else { return };
+        errand.run(async move {
+            let path = format!("/games/{}/resign", grant.id);
+            let game: HostedGame = api::post(&path, Some(&grant.seat_token), &()).await?;
+            playback.hear(game);
+            Ok(())
+        });
+    };
+    let rematch = move |side: Side| {
+        let game = playback.game.get_untracked();
+        let Some(opponent) = game.seats[!side].agent.clone() else { return };
+        errand.go(seats.take(NewGame { game: game.record.game, opponent, side: Some(!side) }));
+    };
+    let live = Memo::new(move |_| playback.is_live());
+    let actions = move |side: Side| {
+        match live.get() {
+        true => view! {
+            <button on:click=move |_| sure.update(|sure| *sure = !*sure)>
+                {move || if sure.get() { "Keep playing" } else { "Resign" }}
+            </button>
+            <button class="danger" hidden=move || !sure.get() on:click=resign>"Yes, resign"</button>
+        }
+        .into_any(),
+        false => view! {
+            <button class="primary" on:click=move |_| rematch(side)>"Rematch as "{playback.look.sides[!side]}</button>
+        }
+        .into_any(),
+    }
+    };
+    view! {
+        <div class="actions">{move || seat.side().map(actions)}</div>
+        <Trouble problem=Signal::derive(move || errand.trouble.get().or(seat.trouble.get())) />
+    }
+}

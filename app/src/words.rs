@@ -1,0 +1,64 @@
+//! Numbers and results as the pages say them.
+
+use model::{HostedGame, Millis, Purpose, Status, Verdict};
+
+pub fn count(number: u32, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+/// In integers: printing a float would add its whole formatter to the WASM.
+pub fn duration(ms: f32) -> String {
+    let tenths = |tenths: u32, unit: &str| format!("{}.{} {unit}", tenths / 10, tenths % 10);
+    match (ms * 10.0).round() as u32 {
+        0 => "<0.1 ms".into(),
+        short @ 1..100 => tenths(short, "ms"),
+        100..9995 => format!("{} ms", ms.round() as u32),
+        _ => tenths((ms / 100.0).round() as u32, "s"),
+    }
+}
+
+pub fn ago(then: Millis, now: Millis) -> String {
+    match ((now - then).max(0) / 60_000) as u32 {
+        0 => "just now".into(),
+        minutes @ 1..60 => format!("{minutes} min ago"),
+        minutes @ 60..1440 => format!("{} h ago", minutes / 60),
+        minutes => format!("{} ago", count(minutes / 1440, "day")),
+    }
+}
+
+pub fn purpose(purpose: Purpose) -> &'static str {
+    match purpose {
+        Purpose::Ladder => "Ladder",
+        Purpose::Friendly => "Friendly",
+        Purpose::Check => "Check",
+    }
+}
+
+/// Why the loser lost, if not on the board.
+pub fn verdict(verdict: Verdict) -> &'static str {
+    match verdict {
+        Verdict::Ok => "played out",
+        Verdict::Resigned => "resignation",
+        Verdict::IllegalMove => "illegal move",
+        Verdict::NoMove => "no move",
+        Verdict::TimeLimit => "time limit",
+        Verdict::MemoryLimit => "memory limit",
+        Verdict::OutputLimit => "output limit",
+        Verdict::Crashed => "crash",
+        Verdict::Unreachable => "unreachable",
+        Verdict::Abandoned => "abandoned",
+    }
+}
+
+/// The winner's score first, or else what decided the game.
+pub fn margin(game: &HostedGame) -> String {
+    let record = &game.record;
+    let winner = record.winner.unwrap_or(model::Side::First);
+    match (record.status, record.verdict) {
+        (Status::Finished, Some(Verdict::Ok)) => {
+            format!("{}–{}", record.scores[winner], record.scores[!winner])
+        }
+        (_, Some(other)) => verdict(other).into(),
+        (status, None) => status.to_string(),
+    }
+}

@@ -1,0 +1,91 @@
+//! `/api/v1`. Each handler carries its own part of the OpenAPI document.
+
+mod agents;
+mod events;
+mod games;
+mod ladder;
+
+use arena::Arena;
+use axum::Router;
+use axum::extract::OriginalUri;
+use axum::http::Method;
+use axum::routing::get;
+use model::{Code, GameKind, Problem};
+use serde::Deserialize;
+use utoipa::openapi::security::{Http, HttpAuthScheme, SecurityScheme};
+use utoipa::openapi::{Content, Ref, ResponseBuilder};
+use utoipa::{IntoParams, OpenApi};
+use utoipa_axum::router::OpenApiRouter;
+use utoipa_axum::routes;
+
+use super::Refusal;
+use super::extract::Json;
+
+type Reply<T> = Result<Json<T>, Refusal>;
+
+#[derive(OpenApi)]
+#[openapi(
+    info(title = "Outflank", description = "Whatever the pages can do, this API can."),
+    servers((url = "/api/v1")),
+    components(schemas(Problem))
+)]
+struct Api;
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+struct PageQuery {
+    /// From 1.
+    page: Option<u32>,
+}
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+struct GameQuery {
+    game: Option<GameKind>,
+}
+
+pub fn router() -> Router<Arena> {
+    let (routes, mut document) = OpenApiRouter::with_openapi(Api::openapi())
+        .routes(routes!(ladder::leaderboard))
+        .routes(routes!(ladder::pair))
+        .routes(routes!(ladder::versus))
+        .routes(routes!(agents::search))
+        .routes(routes!(agents::card))
+        .routes(routes!(games::start))
+        .routes(routes!(games::featured))
+        .routes(routes!(games::game))
+        .routes(routes!(games::play))
+        .routes(routes!(games::resign))
+        .routes(routes!(events::follow))
+        .split_for_parts();
+    add_what_routes_share(&mut document);
+    routes
+        .route("/openapi.json", get(async move || Json(document)))
+        .fallback(async |OriginalUri(uri): OriginalUri| {
+            Refusal::from(Code::NotFound.because(format!(
+                "There is no route {:.100}. See /api/v1/openapi.json.",
+                uri.path()
+            )))
+        })
+        .method_not_allowed_fallback(async |method: Method| {
+            Refusal::from(
+                Code::MethodNotAllowed.because(format!("This route does not take {method}.")),
+            )
+        })
+}
+
+fn add_what_routes_share(document: &mut utoipa::openapi::OpenApi) {
+    document.info.license = None;
+    let bearer = SecurityScheme::Http(Http::new(HttpAuthScheme::Bearer));
+    document.components.get_or_insert_default().add_security_scheme("bearer", bearer);
+    let problem = Content::new(Some(Ref::from_schema_name("Problem")));
+    let refusal =
+        ResponseBuilder::new().description("Refused").content("application/json", problem).build();
+    for path in document.paths.paths.values_mut() {
+        for operation in
+            [&mut path.get, &mut path.post, &mut path.patch, &mut path.delete].into_iter().flatten()
+        {
+            operation.responses.responses.insert("default".into(), refusal.clone().into());
+        }
+    }
+}

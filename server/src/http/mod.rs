@@ -1,0 +1,43 @@
+//! The doors onto the arena: the API, the pages and their assets.
+
+mod api;
+mod extract;
+mod refusal;
+mod site;
+
+use arena::Arena;
+use axum::extract::{DefaultBodyLimit, State};
+use axum::http::{HeaderValue, header};
+use axum::routing::get;
+use axum::{Extension, Router};
+use tower_http::CompressionLevel;
+use tower_http::compression::CompressionLayer;
+use tower_http::csrf::CsrfLayer;
+use tower_http::set_header::SetResponseHeaderLayer;
+
+use extract::BehindProxy;
+use refusal::Refusal;
+
+const MAX_BODY: usize = 256 * 1024;
+
+pub fn router(arena: &Arena, behind_proxy: bool) -> Router {
+    Router::new()
+        .nest("/api/v1", api::router())
+        .route("/healthz", get(health))
+        .with_state(arena.clone())
+        .layer(Extension(BehindProxy(behind_proxy)))
+        .layer(DefaultBodyLimit::max(MAX_BODY))
+        .layer(CsrfLayer::new().with_rejection_response(|_| refusal::cross_site()))
+        .merge(site::pages(arena))
+        .layer(CompressionLayer::new().quality(CompressionLevel::Fastest))
+        .merge(site::assets())
+        .layer(SetResponseHeaderLayer::overriding(
+            header::X_CONTENT_TYPE_OPTIONS,
+            HeaderValue::from_static("nosniff"),
+        ))
+}
+
+async fn health(State(arena): State<Arena>) -> Result<&'static str, Refusal> {
+    arena.health().await?;
+    Ok("ok\n")
+}

@@ -1,0 +1,141 @@
+//! What every route and page has in common, and how the server starts.
+
+use std::process::Command;
+
+use reqwest::Method;
+use serde_json::json;
+
+use crate::site::{Database, Site, list, outflank, send, text};
+
+#[tokio::test]
+async fn pages_come_whole_and_unknown_ids_are_404() {
+    let site = Site::start(Database::Sqlite, &[]).await;
+    site.placed(3).await;
+    let game = site.sit("random", "first").await.path;
+    for (path, status, holds) in [
+        ("/", 200, "Engine level 2"),
+        ("/agents/random", 200, "Rating over time"),
+        ("/versus/random/engine-1", 200, "Last 15 games"),
+        (&game, 200, "d4, white"),
+        ("/agents/nobody", 404, "There is no agent"),
+        ("/agents/%3Cscript%3E", 404, "&lt;script&gt;"),
+        ("/games/nothing", 404, "There is no game"),
+        ("/versus/random/nobody", 404, "There is no agent"),
+        ("/versus/random/engine-1?show=nothing", 404, "There is no game"),
+        ("/no/such/page", 404, "There is no page"),
+    ] {
+        let response = site.client.get(format!("{}{path}", site.address)).send().await.unwrap();
+        assert_eq!(response.status(), status, "{path}");
+        assert!(
+            response.headers()["content-security-policy"]
+                .to_str()
+                .unwrap()
+                .starts_with("default-src 'self'")
+        );
+        assert!(response.text().await.unwrap().contains(holds), "{path}");
+    }
+}
+
+#[tokio::test]
+async fn every_refusal_is_json_with_a_cause() {
+    let site = Site::start(Database::Sqlite, &[]).await;
+    let post = |body: String| site.request(Method::POST, "/games").body(body);
+    site.get("/nothing").await.refused(404, "not_found");
+    site.get("/games/nothing").await.refused(404, "not_found");
+    site.get("/games/%00").await.refused(404, "not_found");
+    assert!(site.get("/leaderboard/chess").await.refused(404, "not_found").contains("othello"));
+    site.get("/pairs").await.refused(405, "method_not_allowed");
+    site.get("/agents?page=x").await.refused(400, "bad_request");
+    site.get(&format!("/agents?q={}", "x".repeat(201))).await.refused(400, "bad_request");
+    send(post("{".into())).await.refused(400, "bad_request");
+    assert!(
+        send(post(r#"{"opponent":7}"#.into()))
+            .await
+            .refused(400, "bad_request")
+            .contains("opponent")
+    );
+    send(post(" ".repeat(300_000))).await.refused(413, "too_large");
+
+    let game = || post(r#"{"opponent":"random"}"#.into());
+    send(game().header("origin", "https://elsewhere.example")).await.refused(403, "forbidden");
+    send(game().header("sec-fetch-site", "cross-site")).await.refused(403, "forbidden");
+    send(game().header("origin", &site.address)).await.ok();
+}
+
+#[tokio::test]
+async fn starting_games_is_limited_by_address() {
+    for behind_proxy in [false, true] {
+        let flags = ["--games-an-hour=2", "--behind-proxy"];
+        let site = Site::start(Database::Sqlite, &flags[..1 + usize::from(behind_proxy)]).await;
+        let start = |from| {
+            send(
+                site.request(Method::POST, "/games")
+                    .header("x-forwarded-for", from)
+                    .json(&json!({"opponent": "random"})),
+            )
+        };
+        start("192.0.2.1").await.ok();
+        start("192.0.2.1").await.ok();
+        assert!(start("192.0.2.9, 192.0.2.1").await.refused(429, "busy").contains("Try again in"));
+        assert_eq!(start("192.0.2.2").await.status, if behind_proxy { 200 } else { 429 });
+    }
+}
+
+#[tokio::test]
+async fn search_puts_names_before_descriptions() {
+    let site = Site::start(Database::Sqlite, &[]).await;
+    let ids = async |query: &str| -> Vec<String> {
+        let found = site.get(&format!("/agents?q={query}")).await.ok();
+        list(&found["agents"]).iter().map(|agent| text(&agent["id"]).to_owned()).collect()
+    };
+    assert_eq!(ids("RANDOM").await[0], "random");
+    assert_eq!(ids("+2++LEVEL+engine").await, ["engine-2"]);
+    assert_eq!(ids("as+likely").await, ["random"]);
+    assert_eq!(ids("%25").await, [""; 0]);
+}
+
+#[tokio::test]
+async fn the_openapi_document_describes_routes_that_exist() {
+    let site = Site::start(Database::Sqlite, &[]).await;
+    let document = site.get("/openapi.json").await.ok();
+    assert!(document["paths"]["/games/{id}/moves"]["post"]["requestBody"].is_object());
+    for (path, methods) in document["paths"].as_object().unwrap() {
+        for method in methods.as_object().unwrap().keys() {
+            let reply = send(site.request(method.to_uppercase().parse().unwrap(), path)).await;
+            assert!(
+                reply.status != 405 && !reply.body.to_string().contains("no route"),
+                "{method} {path}"
+            );
+        }
+    }
+    for reference in document.to_string().split("#/components/schemas/").skip(1) {
+        let name = reference.split('"').next().unwrap();
+        assert!(document["components"]["schemas"][name].is_object(), "{name} is not described");
+    }
+}
+
+#[tokio::test]
+async fn a_start_that_cannot_work_says_why_in_one_line() {
+    let site = Site::start(Database::Sqlite, &[]).await;
+    let fails = |command: &mut Command| {
+        let output = command.output().unwrap();
+        let error = String::from_utf8(output.stderr).unwrap();
+        assert_eq!((output.status.code(), error.lines().count()), (Some(1), 1), "{error}");
+        error
+    };
+    let (taken, data) = (site.address.trim_start_matches("http://"), site.data.path());
+    let serve = |data: &std::path::Path| {
+        let mut command = outflank();
+        command.env("OUTFLANK_LISTEN", "127.0.0.1:0").arg("--data").arg(data);
+        command
+    };
+    assert!(
+        fails(serve(&data.join("other")).args(["--listen", taken]))
+            .contains(&format!("cannot listen on {taken}"))
+    );
+    assert!(fails(&mut serve(data)).contains("another arena is running"));
+    assert!(fails(&mut serve(&data.join("outflank.db/data"))).contains("cannot write to"));
+    assert!(
+        fails(serve(&data.join("other")).args(["--database", "mysql://x"])).contains("postgres://")
+    );
+}

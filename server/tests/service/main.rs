@@ -1,0 +1,30 @@
+//! The service, through the real binary and its routes. Each test runs on SQLite, and also on
+//! PostgreSQL when `OUTFLANK_TEST_POSTGRES` holds the address of a server to make databases on.
+
+/// Declares tests that take the database to run on.
+macro_rules! on_both_databases {
+    ($($test:ident),* $(,)?) => {
+        mod sqlite {$(
+            #[tokio::test(flavor = "multi_thread")]
+            async fn $test() {
+                super::$test(crate::site::Database::Sqlite).await;
+            }
+        )*}
+
+        mod postgres {$(
+            #[tokio::test(flavor = "multi_thread")]
+            async fn $test() {
+                match std::env::var("OUTFLANK_TEST_POSTGRES") {
+                    Ok(server) => super::$test(crate::site::Database::Postgres(server)).await,
+                    Err(_) => eprintln!("skipped: OUTFLANK_TEST_POSTGRES is not set"),
+                }
+            }
+        )*}
+    };
+}
+
+mod doors;
+mod ladder;
+mod people;
+mod restart;
+mod site;
