@@ -1,10 +1,16 @@
 //! The house opponents. They see only what any player sees: a view and the legal actions.
 
 mod baseball;
+mod lookahead;
 pub mod othello;
+mod tally;
+mod tessella;
+mod tictactoe;
+mod trap_gomoku;
+mod xgame;
 
 use rand::{Rng, RngExt};
-use rules::Game;
+use rules::{Game, GameKind, with_game};
 
 /// A player that the arena itself provides.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -12,9 +18,48 @@ pub enum House {
     Random,
     /// Counts from 1, the weakest, to the game's [`Searched::LEVELS`].
     Level(u8),
+    /// Only in a game whose [`Searched::STYLES`] has it.
+    Offensive,
+    /// Only in a game whose [`Searched::STYLES`] has it.
+    Defensive,
+}
+
+/// A house player as one game offers it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct HousePlayer {
+    pub house: House,
+    /// One sentence on how it plays this game.
+    pub description: &'static str,
+}
+
+/// Everyone that the house fields in a game: Random, any styles, then the levels from the weakest.
+///
+/// ```
+/// let players = engine::house_players(rules::GameKind::TrapGomoku);
+/// let ids: Vec<_> = players.iter().map(|player| player.house.id()).collect();
+/// assert_eq!(ids, ["random", "offensive", "defensive", "engine-1", "engine-2"]);
+/// ```
+pub fn house_players(kind: GameKind) -> Vec<HousePlayer> {
+    let (styles, levels) = with_game!(kind, G => (G::STYLES, G::LEVELS));
+    let random =
+        HousePlayer { house: House::Random, description: "Plays any legal move, by chance alone." };
+    let levels = (1..)
+        .zip(levels)
+        .map(|(level, &description)| HousePlayer { house: House::Level(level), description });
+    [random].into_iter().chain(styles.iter().copied()).chain(levels).collect()
 }
 
 impl House {
+    /// Its id as an agent, the same in every game.
+    pub fn id(self) -> String {
+        match self {
+            House::Random => "random".into(),
+            House::Level(level) => format!("engine-{level}"),
+            House::Offensive => "offensive".into(),
+            House::Defensive => "defensive".into(),
+        }
+    }
+
     /// Picks one of `actions`, which must not be empty. A level may compute for a while, so call
     /// it off the async threads.
     #[inline]
@@ -30,6 +75,7 @@ impl House {
                 actions.nth(index as usize).expect("the index is below the count")
             }
             House::Level(level) => G::search(level, view, actions, rng),
+            House::Offensive | House::Defensive => G::in_style(self, view, actions, rng),
         }
     }
 }
@@ -38,6 +84,8 @@ impl House {
 pub trait Searched: Game {
     /// One sentence on each level, weakest first.
     const LEVELS: &[&str];
+    /// Its players that are neither Random nor a level.
+    const STYLES: &[HousePlayer] = &[];
 
     fn search(
         level: u8,
@@ -45,4 +93,14 @@ pub trait Searched: Game {
         actions: Self::Actions,
         rng: &mut impl Rng,
     ) -> Self::Action;
+
+    /// The move of one of [`Searched::STYLES`]. A game without any plays as its weakest level.
+    fn in_style(
+        _style: House,
+        view: &Self::View,
+        actions: Self::Actions,
+        rng: &mut impl Rng,
+    ) -> Self::Action {
+        Self::search(1, view, actions, rng)
+    }
 }

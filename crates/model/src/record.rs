@@ -1,3 +1,5 @@
+use serde_json::Value;
+
 use crate::{BySide, GameKind, Side};
 
 word_enum! {
@@ -38,6 +40,10 @@ wire! {
     /// A game as the command line prints it and the API returns it.
     pub struct GameRecord {
         pub game: GameKind,
+        /// What the moves are replayed from, such as Trap Gomoku's traps. Left out when empty.
+        #[serde(default = "no_options", skip_serializing_if = "is_empty")]
+        #[cfg_attr(feature = "openapi", schema(value_type = Object))]
+        pub options: Value,
         /// Who moves first: on the arena an agent's id, or `person`.
         pub first: String,
         pub second: String,
@@ -60,6 +66,14 @@ wire! {
         #[serde(default, skip_serializing_if = "Vec::is_empty")]
         pub legal_moves: Vec<String>,
     }
+}
+
+fn no_options() -> Value {
+    Value::Object(Default::default())
+}
+
+fn is_empty(options: &Value) -> bool {
+    options.is_null() || *options == no_options()
 }
 
 impl GameRecord {

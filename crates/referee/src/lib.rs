@@ -27,7 +27,7 @@ pub use net::{Address, AllowedHost, Client, Endpoint, REPLY_LIMIT, Secret, is_pu
 pub use player::{Asking, Player};
 pub use prompt::{ModelServer, Models, Prompt, Template};
 pub use referee::{Entry, Outcome, Referee};
-pub use table::{Refusal, Sight, Table, Thought, table};
+pub use table::{Refusal, Sight, Table, Thought, draw_options, table};
 pub use text::TextSettings;
 pub use webhook::Webhook;
 

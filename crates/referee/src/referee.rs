@@ -23,14 +23,19 @@ pub struct Outcome {
 #[derive(Clone)]
 pub struct Referee<G: Game> {
     pub(crate) game: G,
+    pub(crate) options: G::Options,
     pub(crate) log: Vec<Entry<G::Action>>,
     forfeit: Option<Outcome>,
 }
 
 impl<G: Game> Referee<G> {
     pub fn new(options: &G::Options, seed: &Seed) -> Self {
-        let mut referee =
-            Referee { game: G::start(options, seed), log: Vec::with_capacity(64), forfeit: None };
+        let mut referee = Referee {
+            game: G::start(options, seed),
+            options: options.clone(),
+            log: Vec::with_capacity(64),
+            forfeit: None,
+        };
         referee.play_forced();
         referee
     }

@@ -3,7 +3,7 @@
 use engine::{House, Searched};
 use model::{GameRecord, Status, Verdict};
 use rand::Rng;
-use rules::{BySide, GameKind, Illegal, Seed, Side, Unreadable, with_game};
+use rules::{BySide, Game, GameKind, Illegal, Seed, Side, Unreadable, with_game};
 use serde_json::Value;
 
 use crate::{Entry, Outcome, Referee};
@@ -32,6 +32,8 @@ pub type Thought = Box<dyn FnOnce(&mut dyn Rng) -> String + Send>;
 /// The methods of [`Referee`], with moves as text.
 pub trait Table: Send + Sync {
     fn kind(&self) -> GameKind;
+    /// A JSON object, as [`table`] takes it.
+    fn options(&self) -> Value;
     fn to_move(&self) -> Option<Side>;
     fn to_ask(&self) -> Option<Side>;
     /// Letter case and surrounding white space do not matter.
@@ -51,6 +53,7 @@ pub trait Table: Send + Sync {
     fn log_from(&self, seq: usize) -> Vec<Entry<String>>;
     /// For each public move, its place in the log.
     fn public_seqs(&self) -> Vec<usize>;
+    /// None once the game is over, however it ended.
     fn legal_moves(&self, side: Side) -> Vec<String>;
     fn sight(&self, viewer: Option<Side>) -> Sight;
     /// `side` must have an action, as the side of [`Table::to_ask`] has.
@@ -61,6 +64,7 @@ pub trait Table: Send + Sync {
         let outcome = self.outcome();
         GameRecord {
             game: self.kind(),
+            options: self.options(),
             first,
             second,
             status: if outcome.is_some() { Status::Finished } else { Status::Playing },
@@ -75,7 +79,14 @@ pub trait Table: Send + Sync {
     }
 }
 
-/// Starts a game of any kind. `options` is a JSON object; `{}` gives the usual game.
+/// The options of a new pair, as JSON for [`table`]. They are public, so the seed must not be one
+/// from which a game's dice come.
+pub fn draw_options(kind: GameKind, seed: &Seed) -> String {
+    with_game!(kind, G => serde_json::to_string(&G::draw_options(seed)))
+        .expect("options are plain data")
+}
+
+/// Starts a game of any kind. `options` is a JSON object; `{}` gives the game's defaults.
 pub fn table(kind: GameKind, options: &str, seed: &Seed) -> serde_json::Result<Box<dyn Table>> {
     Ok(with_game!(kind, G => Box::new(Referee::<G>::new(&serde_json::from_str(options)?, seed))))
 }
@@ -83,6 +94,10 @@ pub fn table(kind: GameKind, options: &str, seed: &Seed) -> serde_json::Result<B
 impl<G: Searched> Table for Referee<G> {
     fn kind(&self) -> GameKind {
         G::KIND
+    }
+
+    fn options(&self) -> Value {
+        serde_json::json!(self.options)
     }
 
     fn to_move(&self) -> Option<Side> {
@@ -105,7 +120,7 @@ impl<G: Searched> Table for Referee<G> {
     fn objection(&self, side: Side, text: &str) -> Option<Illegal> {
         match text.parse() {
             Ok(action) => self.game.clone().apply(side, action).err(),
-            Err(_) => Some(Illegal::Rule("it is not a move of this game")),
+            Err(unreadable) => Some(Illegal::from(unreadable)),
         }
     }
 
@@ -144,7 +159,8 @@ impl<G: Searched> Table for Referee<G> {
     }
 
     fn legal_moves(&self, side: Side) -> Vec<String> {
-        self.game.actions(side).map(|action| action.to_string()).collect()
+        let actions = self.to_move().map(|_| self.game.actions(side));
+        actions.into_iter().flatten().map(|action| action.to_string()).collect()
     }
 
     fn sight(&self, viewer: Option<Side>) -> Sight {

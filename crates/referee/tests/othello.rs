@@ -63,6 +63,7 @@ fn a_forfeit_loses_whatever_the_score_and_is_final() {
     table.forfeit(Side::First, Verdict::Crashed, Some("exit code 1".into()));
     table.forfeit(Side::Second, Verdict::Resigned, None);
     assert!(table.play(Side::Second, "d6").is_err());
+    assert_eq!(table.legal_moves(Side::Second), [""; 0]);
 
     let record = record(&*table);
     assert_eq!((record.status, record.verdict), (Status::Finished, Some(Verdict::Crashed)));

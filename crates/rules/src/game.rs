@@ -16,8 +16,13 @@ pub trait Game: Clone + Send + Sync + 'static {
     type Action: Copy + Eq + Debug + Display + FromStr<Err = Unreadable> + Send + Sync;
     type Actions: ExactSizeIterator<Item = Self::Action> + Clone + Send + 'static;
     /// Public, and shared by both games of a pair.
-    type Options: Clone + Default + Serialize + DeserializeOwned;
+    type Options: Clone + Default + Serialize + DeserializeOwned + Send + Sync;
     type View: Clone + Serialize + Send + 'static;
+
+    /// The options of a new pair. They are public, so the seed must not be a game's own.
+    fn draw_options(_seed: &Seed) -> Self::Options {
+        Self::Options::default()
+    }
 
     fn start(options: &Self::Options, seed: &Seed) -> Self;
 
@@ -50,7 +55,8 @@ pub trait Game: Clone + Send + Sync + 'static {
         false
     }
 
-    /// A board game's rows from the top: `.` is empty, `X` the first side and `0` the second.
+    /// A board game's rows from the top: `.` is empty, `X` the first side, `0` the second,
+    /// `#` a trap, and a space is outside the board.
     fn rows(_view: &Self::View) -> Option<Vec<String>> {
         None
     }
@@ -72,6 +78,18 @@ pub trait Game: Clone + Send + Sync + 'static {
             .sum()
     }
 }
+
+/// Lets a board game that is its own view be written as its rows.
+macro_rules! serialize_as_rows {
+    ($game:ty) => {
+        impl serde::Serialize for $game {
+            fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+                serde::Serialize::serialize(&Self::rows(self), serializer)
+            }
+        }
+    };
+}
+pub(crate) use serialize_as_rows;
 
 /// The options of a game that has none.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -101,4 +119,19 @@ pub enum Illegal {
     OutOfTurn,
     #[error("{0}")]
     Rule(&'static str),
+    #[error("it is not a move of this game; write {0}")]
+    Form(&'static str),
+}
+
+impl Illegal {
+    #[inline]
+    pub(crate) fn unless_turn_of(side: Side, to_move: Option<Side>) -> Result<(), Illegal> {
+        if to_move.ok_or(Illegal::GameOver)? == side { Ok(()) } else { Err(Illegal::OutOfTurn) }
+    }
+}
+
+impl From<Unreadable> for Illegal {
+    fn from(unreadable: Unreadable) -> Illegal {
+        Illegal::Form(unreadable.form)
+    }
 }

@@ -12,11 +12,17 @@
 //! ```
 
 pub mod baseball;
+mod bits;
 mod game;
+pub mod grid;
 mod kind;
 pub mod othello;
 mod seed;
 mod side;
+pub mod tessella;
+pub mod tictactoe;
+pub mod trap_gomoku;
+pub mod xgame;
 
 pub use game::{Game, Illegal, NoOptions, Unreadable};
 pub use kind::GameKind;

@@ -16,6 +16,14 @@ pub enum Side {
 
 impl Side {
     pub const BOTH: [Side; 2] = [Side::First, Side::Second];
+
+    /// How the side is written on a board: `X`, or the digit `0`.
+    pub const fn mark(self) -> char {
+        match self {
+            Side::First => 'X',
+            Side::Second => '0',
+        }
+    }
 }
 
 impl Not for Side {

@@ -210,6 +210,7 @@ fn write_json(out: &mut impl Write, record: &Record) -> io::Result<()> {
     let unchecked = || record.unconfirmed.map(|claim| format!("the recorded result is {claim}"));
     let imported = Imported {
         record: GameRecord {
+            options: serde_json::json!({}),
             game: Othello::KIND,
             first: name(Side::First),
             second: name(Side::Second),

@@ -106,6 +106,7 @@ impl Arena {
             }
             (None, BySide([first, second])) => GameRecord {
                 game: fixture.game,
+                options: serde_json::from_str(&fixture.options).map_err(crate::Error::internal)?,
                 first,
                 second,
                 status: progress.status,

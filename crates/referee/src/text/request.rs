@@ -57,7 +57,7 @@ impl<'a> Request<'a> {
             Sight::Situation(situation) => Scene::Situation { situation },
         };
         Request {
-            player: if side == Side::First { 'X' } else { '0' },
+            player: side.mark(),
             turns_list,
             scene,
             game: table.kind(),

@@ -1,10 +1,9 @@
 use std::fmt;
 use std::str::FromStr;
 
-use serde::{Serialize, Serializer};
-
 use super::perft::perft;
 use super::{Position, Square, Squares};
+use crate::game::serialize_as_rows;
 use crate::{BySide, Game, GameKind, Illegal, NoOptions, Seed, Side, Unreadable, with_generator};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -139,9 +138,7 @@ impl Game for Othello {
 
     #[inline]
     fn apply(&mut self, side: Side, action: Move) -> Result<(), Illegal> {
-        if self.to_move.ok_or(Illegal::GameOver)? != side {
-            return Err(Illegal::OutOfTurn);
-        }
+        Illegal::unless_turn_of(side, self.to_move)?;
         let next = match action {
             Move::Place(square) if self.legal.contains(square) => {
                 self.position.play_unchecked(square)
@@ -173,11 +170,7 @@ impl Game for Othello {
     }
 
     fn rows(view: &Othello) -> Option<Vec<String>> {
-        let cell = |square| match view.disc_at(square) {
-            Some(Side::First) => 'X',
-            Some(Side::Second) => '0',
-            None => '.',
-        };
+        let cell = |square| view.disc_at(square).map_or('.', Side::mark);
         Some((0..8).map(|row| Squares(0xff << (8 * row)).map(cell).collect()).collect())
     }
 
@@ -186,8 +179,4 @@ impl Game for Othello {
     }
 }
 
-impl Serialize for Othello {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        Othello::rows(self).serialize(serializer)
-    }
-}
+serialize_as_rows!(Othello);

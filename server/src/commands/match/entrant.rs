@@ -67,6 +67,8 @@ impl Entrant {
         let (kind, rest) = text.split_once(':').unwrap_or((text, ""));
         let house = match kind.to_ascii_lowercase().as_str() {
             "random" if rest.is_empty() => House::Random,
+            "offensive" if rest.is_empty() => offered(House::Offensive, text, args.game)?,
+            "defensive" if rest.is_empty() => offered(House::Defensive, text, args.game)?,
             "engine" => level(rest, args.game)?,
             "http" | "https" => return args.agents.webhook(text, index),
             "llm" => return args.agents.llm(rest, index, args.game),
@@ -145,6 +147,12 @@ impl Settings {
 fn pick<'a, T>(values: &'a [T], index: usize, flag: &str) -> anyhow::Result<Option<&'a T>> {
     ensure!(values.len() <= 2, "{flag} takes one value for both players, or two for A and B");
     Ok(values.get(index).or(values.first()))
+}
+
+fn offered(house: House, name: &str, game: GameKind) -> anyhow::Result<House> {
+    let is_offered = engine::house_players(game).iter().any(|player| player.house == house);
+    ensure!(is_offered, "{game} has no {name} player: write random or engine:LEVEL");
+    Ok(house)
 }
 
 fn level(text: &str, game: GameKind) -> anyhow::Result<House> {

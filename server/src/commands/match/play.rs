@@ -84,6 +84,12 @@ impl Match {
         Xoshiro256PlusPlus::seed_from_u64(base.wrapping_add(number))
     }
 
+    /// Both games of a pair draw their options from this. Pairs are numbered down from the top,
+    /// where no game's number reaches.
+    fn pair_seed(&self, number: u64) -> Seed {
+        Seed(self.rng(!(number / 2)).random())
+    }
+
     fn record(&self, table: &dyn Table, number: u64) -> GameRecord {
         table.record(seats(number).map(|entrant| self.entrants[entrant].name.clone()))
     }
@@ -122,7 +128,8 @@ impl Match {
         let mut batch = Batch::default();
         for number in numbers {
             let (mut rng, seats) = (self.rng(number), seats(number));
-            let mut referee = Referee::<G>::new(&Default::default(), &Seed(rng.random()));
+            let options = G::draw_options(&self.pair_seed(number));
+            let mut referee = Referee::<G>::new(&options, &Seed(rng.random()));
             referee.play_out(seats.map(|entrant| houses[entrant]), &mut rng);
             batch.tally.count(referee.outcome(), seats);
             if self.records {
@@ -154,8 +161,9 @@ impl Match {
 
     async fn ask_through(&self, number: u64, cores: &Arc<Semaphore>) -> Batch {
         let (mut rng, seats, mut batch) = (self.rng(number), seats(number), Batch::default());
-        let mut table = referee::table(self.game, "{}", &Seed(rng.random()))
-            .expect("every game has default options");
+        let options = referee::draw_options(self.game, &self.pair_seed(number));
+        let mut table = referee::table(self.game, &options, &Seed(rng.random()))
+            .expect("a game takes the options that it drew");
         let game_id = &format!("match-{}-{}", self.seed, number + 1);
         let asking = Asking { game_id, time_limit: self.time_limit, cores, luck: rng.random() };
         let mut void = None;
