@@ -1,5 +1,6 @@
 use std::fmt;
 use std::sync::Arc;
+use std::time::Duration;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use model::Exchange;
@@ -8,7 +9,7 @@ use reqwest::header::{AUTHORIZATION, CONTENT_TYPE, HeaderValue};
 use reqwest::{Method, Request};
 use url::Url;
 
-use super::{Address, Client, Failure, Response, Secret};
+use super::{Address, Client, Failure, Meter, Patience, Response, Secret};
 use crate::{Fault, Void};
 
 /// An address, its key, and the client that may call it.
@@ -74,6 +75,14 @@ impl Endpoint {
         url
     }
 
+    /// POSTs `json` to a service that is no player, and gives the body of a successful reply. An
+    /// error status is not retried. `peer` starts the message of a failure.
+    pub async fn post(&self, peer: &str, json: &str, limit: Duration) -> Result<String, Void> {
+        let once = Patience { amend: |_| {}, retries: |_| 0, charged: true };
+        let reply = Meter::new(limit).call(self, &self.address.0, Some(json), once).await;
+        reply.map_err(|failure| self.void(peer, failure))
+    }
+
     /// POSTs `json`, or GETs if there is none.
     pub(super) async fn send(
         &self,
@@ -95,7 +104,7 @@ impl Endpoint {
     }
 
     /// Makes a text fit for storing and showing, without this endpoint's secrets.
-    pub(crate) fn scrub(&self, mut text: String) -> String {
+    pub fn scrub(&self, mut text: String) -> String {
         for secret in self.secrets.iter() {
             if text.contains(secret) {
                 text = text.replace(secret, "[hidden]");
@@ -115,10 +124,14 @@ impl Endpoint {
 
     /// Lays a failure at the arena's door.
     pub(crate) fn arenas_fault(&self, peer: &str, failure: Failure) -> Fault {
-        Fault::Arena(Void {
+        Fault::Arena(self.void(peer, failure))
+    }
+
+    fn void(&self, peer: &str, failure: Failure) -> Void {
+        Void {
             message: failure.message(peer),
             detail: failure.detail().map(|detail| self.scrub(detail)),
-        })
+        }
     }
 }
 
