@@ -33,6 +33,8 @@ wire! {
         pub reply: Option<String>,
         /// What a model thought before it answered.
         pub reasoning: Option<String>,
+        /// What a program wrote to standard error, and what its function printed.
+        pub stderr: Option<String>,
         /// The move read from the reply, legal or not, in standard notation.
         #[serde(rename = "move")]
         pub read: Option<String>,

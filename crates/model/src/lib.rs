@@ -28,6 +28,7 @@ mod hosted;
 mod id;
 mod ladder;
 mod problem;
+mod program;
 mod record;
 mod topic;
 
@@ -37,6 +38,7 @@ pub use hosted::*;
 pub use id::*;
 pub use ladder::*;
 pub use problem::*;
+pub use program::*;
 pub use record::*;
 pub use rules::{BySide, GameKind, Side};
 pub use topic::*;

@@ -8,7 +8,7 @@ use rules::Side;
 use tokio::sync::Semaphore;
 
 use crate::text::converse;
-use crate::{Answer, Fault, Hub, Prompt, Table, Webhook};
+use crate::{Answer, Fault, Hub, Program, Prompt, Table, Webhook};
 
 /// Anyone who can be asked for a move. Cheap to clone.
 #[derive(Clone, Debug)]
@@ -17,15 +17,18 @@ pub enum Player {
     Webhook(Arc<Webhook>),
     Prompt(Arc<Prompt>),
     Hub(Arc<Hub>),
+    /// Unlike the others it is made for one game, and ends when its last clone is dropped.
+    Program(Arc<Program>),
 }
 
 /// The terms on which the players of one game are asked.
 #[derive(Clone, Copy, Debug)]
 pub struct Asking<'a> {
     pub game_id: &'a str,
-    /// For one move, all tries together. House players do bounded work and are not held to it.
+    /// For one move, all tries together. House players do bounded work and are not held to it,
+    /// and a program has limits of its own.
     pub time_limit: Duration,
-    /// An engine level holds one permit while it computes.
+    /// An engine level or a sandboxed program holds one permit while it computes.
     pub cores: &'a Arc<Semaphore>,
     /// Decides the house's choices and the draw among several answers: the same number gives the
     /// same game. It must tell nothing about the seed of the dice.
@@ -65,6 +68,7 @@ impl Player {
             Player::Webhook(webhook) => Box::pin(converse(&**webhook, table, side, asking)).await,
             Player::Prompt(prompt) => Box::pin(prompt.ask(table, side, asking)).await,
             Player::Hub(hub) => Box::pin(converse(&**hub, table, side, asking)).await,
+            Player::Program(program) => Box::pin(program.ask(table, side, asking)).await,
         }
     }
 }

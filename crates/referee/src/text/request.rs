@@ -70,6 +70,24 @@ impl<'a> Request<'a> {
         }
     }
 
+    /// The same, as the harness of a `choose_move` function takes it.
+    pub fn call(&self) -> sandbox::Call<'_> {
+        let (board, situation) = match &self.scene {
+            Scene::Board { board, .. } => (&**board, None),
+            Scene::Situation { situation } => ("", Some(situation)),
+        };
+        sandbox::Call {
+            player: self.player,
+            game: self.game.into(),
+            game_id: self.game_id,
+            time_limit_ms: self.time_limit_ms,
+            board,
+            legal_moves: &self.turns_list,
+            moves: &self.moves,
+            situation,
+        }
+    }
+
     pub fn json(&self) -> String {
         serde_json::to_string(self).expect("a request is plain data")
     }
