@@ -31,6 +31,7 @@ pub fn App() -> impl IntoView {
     view! {
         <Title formatter=titled />
         <Router>
+            <browser::FollowHistory />
             <menu::Masthead />
             <main id="main">
                 <FlatRoutes fallback=pages::NoSuchPage>

@@ -1,5 +1,6 @@
 //! What only a browser has: the network, storage and a clock. On the server these stay idle.
 
+mod address;
 pub mod api;
 mod clock;
 mod live;
@@ -7,6 +8,7 @@ mod seats;
 
 use leptos::prelude::*;
 
+pub use address::{FollowHistory, current_address, show_address};
 pub use clock::{now, ticking_now};
 pub use live::{Live, follow};
 pub use seats::Seats;
@@ -22,14 +24,6 @@ pub fn set_on_root(attribute: &str, value: &str) {
         // Only an invalid name can fail.
         let _ = root.set_attribute(attribute, value);
     }
-}
-
-/// Changes the address bar without loading anything or adding to the history.
-pub fn show_address(address: &str) {
-    // A browser refuses when asked too often, and the old address still works.
-    let _ = window()
-        .history()
-        .and_then(|history| history.replace_state_with_url(&history.state()?, "", Some(address)));
 }
 
 /// Copies an element's text. The newer clipboard API is missing on plain HTTP in a LAN.
