@@ -155,6 +155,8 @@ fn playable(frame: Memo<Frame>, on_move: Callback<String>) -> impl IntoView {
             aria-label="Othello board. Use the arrows or type a square, then press Enter."
             aria-activedescendant=move || format!("square-{}", cursor.get())
             on:keydown=on_key
+            // A click leaves the focus alone, so that the arrows still step through the game.
+            on:mousedown=|event| event.prevent_default()
         >
             {(0..8).map(|row| view! { <div role="row">{rank(row).map(cell).collect_view()}</div> }).collect_view()}
         </div>

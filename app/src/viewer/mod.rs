@@ -16,7 +16,7 @@ pub use scoreboard::{Players, StatusLine};
 use seat::{Seat, SeatActions};
 
 use crate::boards::BoardProps;
-use crate::browser::show_address;
+use crate::browser::{current_address, show_address};
 use controls::Controls;
 use history::History;
 
@@ -28,6 +28,11 @@ pub fn Viewer(
     /// What stands beside the board.
     children: Children,
 ) -> impl IntoView {
+    view! { <div class="stage">{table(playback, address)}<div class="beside">{children()}</div></div> }
+}
+
+/// The part of a `stage` that belongs to one game.
+pub fn table(playback: Playback, address: String) -> impl IntoView {
     let seat = Seat::new(playback);
     let seats_a_person =
         playback.game.read_untracked().seats.find(|seat| seat.agent.is_none()).is_some();
@@ -39,17 +44,14 @@ pub fn Viewer(
     });
     link_to_move(playback, address);
     view! {
-        <div class="stage">
-            <Players playback seat />
-            <div class="board">{board}</div>
-            <div class="turn">
-                <StatusLine playback seat />
-                <SeatActions seat />
-            </div>
-            <Controls playback />
-            <History playback />
-            <div class="beside">{children()}</div>
+        <Players playback seat />
+        <div class="board">{board}</div>
+        <div class="turn">
+            <StatusLine playback seat />
+            <SeatActions seat />
         </div>
+        <Controls playback />
+        <History playback />
     }
 }
 
@@ -65,9 +67,14 @@ fn link_to_move(playback: Playback, address: String) {
             Some(ply) => format!("{address}ply={ply}"),
             None => address.trim_end_matches(['?', '&']).to_owned(),
         };
-        if let Ok(pending) =
-            set_timeout_with_handle(move || show_address(&address), Duration::from_millis(150))
-        {
+        // A page stays up while the next one loads, and must not take that one's address.
+        let from = current_address();
+        let show = move || {
+            if current_address() == from {
+                show_address(&address);
+            }
+        };
+        if let Ok(pending) = set_timeout_with_handle(show, Duration::from_millis(150)) {
             on_cleanup(move || pending.clear());
         }
     });

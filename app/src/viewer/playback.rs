@@ -130,8 +130,8 @@ impl Playback {
     }
 
     pub(super) fn show(self, ply: usize) {
-        self.stepped_at.set_value(now());
-        self.cursor.set(ply);
+        self.stepped_at.try_set_value(now());
+        self.cursor.try_set(ply);
     }
 
     fn keep_pace(self) {

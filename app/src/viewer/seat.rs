@@ -66,7 +66,11 @@ impl Seat {
         loop {
             let grant = self.grant.try_get_untracked()??;
             let ply = playback.game.read_untracked().record.moves.len();
-            let action = playback.moves.read_untracked().get(ply)?.clone();
+            let Some(action) = playback.moves.read_untracked().get(ply).cloned() else {
+                // The stream can confirm a move whose answer was lost.
+                self.trouble.set(None);
+                return None;
+            };
             let sent = NewMove { action, ply: ply as u32 };
             match api::post(&format!("/games/{}/moves", grant.id), Some(&grant.seat_token), &sent)
                 .await
@@ -86,6 +90,7 @@ impl Seat {
                     playback.ahead.try_set(Vec::new());
                     self.trouble.try_set(Some(problem));
                     playback.hear(reads::flat(reads::game(grant.id).await).ok()?);
+                    return None;
                 }
             }
         }
@@ -103,6 +108,7 @@ pub fn SeatActions(seat: Seat) -> impl IntoView {
             let path = format!("/games/{}/resign", grant.id);
             let game: HostedGame = api::post(&path, Some(&grant.seat_token), &()).await?;
             playback.hear(game);
+            playback.show(usize::MAX);
             Ok(())
         });
     };
@@ -112,10 +118,15 @@ pub fn SeatActions(seat: Seat) -> impl IntoView {
         errand.go(seats.take(NewGame { game: game.record.game, opponent, side: Some(!side) }));
     };
     let live = Memo::new(move |_| playback.is_live());
+    // One button takes the other's place, so that the controls below stay under the finger.
+    let behind = move || !playback.playing.get() && !playback.at_end() && !sure.get();
     let actions = move |side: Side| {
         match live.get() {
         true => view! {
-            <button on:click=move |_| sure.update(|sure| *sure = !*sure)>
+            <button class="primary" hidden=move || !behind() on:click=move |_| playback.go_to(usize::MAX)>
+                "Back to the game"
+            </button>
+            <button hidden=behind on:click=move |_| sure.update(|sure| *sure = !*sure)>
                 {move || if sure.get() { "Keep playing" } else { "Resign" }}
             </button>
             <button class="danger" hidden=move || !sure.get() on:click=resign>"Yes, resign"</button>
