@@ -1,15 +1,25 @@
 use leptos::prelude::*;
+use leptos::task::spawn_local;
 use model::{Leaderboard, Standing, Topic};
 
 use crate::browser::follow;
 use crate::parts::{pager, rating, tally_cells};
-use crate::words;
+use crate::{reads, words};
 
 #[component]
 pub fn Ladder(ladder: Leaderboard) -> impl IntoView {
     let (game, page) = (ladder.game, ladder.paging.page);
     let ladder = RwSignal::new(ladder);
-    follow(move || (page == 1).then_some(Topic::Ladder(game)), move |update| ladder.set(update));
+    // The stream carries the first page, and is the cue to read a later one again.
+    let refresh = move |first: Leaderboard| match page {
+        1 => ladder.set(first),
+        _ => spawn_local(async move {
+            if let Ok(front) = reads::flat(reads::front(game, page).await) {
+                ladder.try_set(front.ladder);
+            }
+        }),
+    };
+    follow(move || Some(Topic::Ladder(game)), refresh);
     view! {
         <section class="ladder panel">
             <header>
