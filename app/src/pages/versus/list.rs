@@ -9,7 +9,7 @@ use crate::words;
 #[component]
 pub fn Games(
     versus: RwSignal<Versus>,
-    shown: Option<GameId>,
+    shown: Memo<Option<GameId>>,
     /// The address of this page of the history.
     here: String,
     /// The address of its first page.
@@ -17,18 +17,20 @@ pub fn Games(
 ) -> impl IntoView {
     let (now, is_latest) = (ticking_now(), here == latest);
     let link = Callback::new(move |id: GameId| {
-        (format!("{here}&show={id}"), (shown.as_ref() == Some(&id)).then_some("true"))
+        let address = format!("{here}&show={id}");
+        (address, Signal::derive(move || (shown.read().as_ref() == Some(&id)).then_some("true")))
     });
     let in_play = move |id: GameId| {
         let (address, current) = link.run(id);
         view! { <li><a class="live" href=address aria-current=current>"In play: watch"</a></li> }
     };
-    let newest = (!is_latest)
-        .then(|| view! { <a class="button small" href=latest.clone()>"Latest games"</a> });
+    let newest = (!is_latest).then(
+        || view! { <a class="button small" href=latest.clone() data-noscroll>"Latest games"</a> },
+    );
     let older = move || {
         let older = versus.read().older.clone()?;
         Some(
-            view! { <a class="button small" href=format!("{latest}&before={older}")>"Older games"</a> },
+            view! { <a class="button small" href=format!("{latest}&before={older}") data-noscroll>"Older games"</a> },
         )
     };
     view! {
@@ -45,7 +47,7 @@ pub fn Games(
 }
 
 fn row(
-    (address, current): (String, Option<&'static str>),
+    (address, current): (String, Signal<Option<&'static str>>),
     game: HostedGame,
     now: Signal<Millis>,
 ) -> impl IntoView {

@@ -1,6 +1,7 @@
 //! The history of two agents: one game on the board, beside a list of their last 15.
 
 mod list;
+mod screen;
 
 use leptos::prelude::*;
 use leptos_meta::Title;
@@ -14,45 +15,49 @@ use crate::boards::look;
 use crate::browser::{api, follow};
 use crate::parts::{Errand, Trouble};
 use crate::reads;
-use crate::viewer::{Playback, Start, Viewer};
+use crate::viewer::Start;
 use crate::words::count;
+use screen::{Pick, Screen};
 
 /// Starts two agents playing, and gives the address at which to watch them.
 pub async fn start_pair(new: NewPair) -> Result<String, Problem> {
     let pair: Pair = api::post("/pairs", None, &new).await?;
     let first = pair.games.first().cloned().unwrap_or_default();
-    Ok(format!("/versus/{}/{}?game={}&show={first}&watch", new.a, new.b, new.game))
+    let then = pair.games.get(1).map(|second| format!("&then={second}")).unwrap_or_default();
+    Ok(format!("/versus/{}/{}?game={}&show={first}{then}&watch", new.a, new.b, new.game))
 }
 
 #[component]
 pub fn VersusPage() -> impl IntoView {
     let (a, b, game) = (param::<AgentId>("a"), param::<AgentId>("b"), query::<GameKind>("game"));
     let (before, show, start) = (query::<String>("before"), query::<String>("show"), start());
+    let listing = Memo::new(move |_| {
+        (game.get().unwrap_or_default(), a.get(), b.get(), before.get().map(GameId))
+    });
+    let pick = move || (show.get().map(GameId), start.get());
+    // Picking a game changes only the board: the list keeps its scroll, its focus and its logs.
     let history = Resource::new(
-        move || {
-            (
-                game.get().unwrap_or_default(),
-                a.get(),
-                b.get(),
-                before.get().map(GameId),
-                show.get().map(GameId),
-                start.get(),
-            )
-        },
-        |(game, a, b, before, show, start)| async move {
-            let (versus, shown) =
-                reads::flat(reads::versus(game, a, b, before.clone(), show).await)?;
-            Ok((versus, shown, before, start))
+        move || listing.get(),
+        move |listed| {
+            let ((game, a, b, before), (show, start)) = (listed.clone(), untrack(pick));
+            async move {
+                let (versus, shown) = reads::flat(reads::versus(game, a, b, before, show).await)?;
+                Ok((listed, versus, shown.map(|game| (game, start))))
+            }
         },
     );
-    loaded(history, |(versus, shown, before, start)| page(versus, shown, before, start))
+    loaded(history, move |(listed, versus, shown)| {
+        let before = listed.3.clone();
+        // A pick that comes with another list is not for this one.
+        page(versus, shown, before, Signal::derive(move || (listing.get() == listed).then(pick)))
+    })
 }
 
 fn page(
     versus: Versus,
-    shown: Option<HostedGame>,
+    shown: Option<(HostedGame, Start)>,
     before: Option<GameId>,
-    start: Start,
+    pick: Signal<Option<Pick>>,
 ) -> AnyView {
     let Some(look) = look(versus.game) else { return missing::no_board(versus.game) };
     let title = format!("{} against {}", versus.a.name, versus.b.name);
@@ -76,19 +81,19 @@ fn page(
             });
         },
     );
-    let list = {
-        let (here, shown) = (here.clone(), shown.as_ref().map(|game| game.id.clone()));
-        move || view! { <list::Games versus shown here latest /> }
-    };
-    let body = match shown {
-        Some(game) => {
-            let address = format!("{here}&show={}&", game.id);
-            view! { <Viewer playback=Playback::new(look, game, start) address>{list()}</Viewer> }
-                .into_any()
-        }
-        None => list().into_any(),
-    };
-    view! { <Title text=title /><Heading versus />{body} }.into_any()
+    let screen = Screen::new(versus, shown, pick);
+    let shown = Memo::new(move |_| screen.shown.read().as_ref().map(|(game, _)| game.id.clone()));
+    let (table, pair) = (screen.table(look, here.clone()), screen.pair(latest.clone()));
+    view! {
+        <Title text=title />
+        <Heading versus />
+        <Trouble problem=screen.trouble />
+        <div class:stage=move || shown.read().is_some()>
+            {table}
+            <div class="beside">{pair}<list::Games versus shown here latest /></div>
+        </div>
+    }
+    .into_any()
 }
 
 #[component]
