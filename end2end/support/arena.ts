@@ -20,8 +20,8 @@ export class Arena {
     private readonly flags: string[],
   ) {}
 
-  async start(): Promise<void> {
-    const server = spawn(binary, ["serve", "--listen", new URL(this.url).host, ...this.flags], {
+  async start(flags = this.flags): Promise<void> {
+    const server = spawn(binary, ["serve", "--listen", new URL(this.url).host, ...flags], {
       // A developer's own OUTFLANK_DATABASE must not reach a test.
       env: { PATH: env.PATH, ...this.settings },
       stdio: ["ignore", "pipe", "inherit"],
