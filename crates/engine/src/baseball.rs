@@ -14,7 +14,7 @@ impl Searched for Baseball {
 
     fn search(_: u8, view: &View, mut actions: Self::Actions, _: &mut impl Rng) -> Action {
         wishes(&view.situation)
-            .find(|wish| actions.as_slice().contains(wish))
+            .find(|&wish| actions.clone().any(|action| action == wish))
             .or_else(|| actions.next())
             .expect("the side asked has an action")
     }

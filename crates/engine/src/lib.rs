@@ -66,18 +66,22 @@ impl House {
     pub fn choose<G: Searched>(
         self,
         view: &G::View,
-        mut actions: G::Actions,
+        actions: G::Actions,
         rng: &mut impl Rng,
     ) -> G::Action {
         match self {
-            House::Random => {
-                let index = rng.random_range(0..actions.len() as u32);
-                actions.nth(index as usize).expect("the index is below the count")
-            }
+            House::Random => by_chance(actions, rng),
             House::Level(level) => G::search(level, view, actions, rng),
             House::Offensive | House::Defensive => G::in_style(self, view, actions, rng),
         }
     }
+}
+
+/// Random's choice, for which no view needs to be made. `actions` must not be empty.
+#[inline(always)]
+pub fn by_chance<A>(mut actions: impl ExactSizeIterator<Item = A>, rng: &mut impl Rng) -> A {
+    let index = rng.random_range(0..actions.len() as u32);
+    actions.nth(index as usize).expect("the index is below the count")
 }
 
 /// A game that the house can play by more than chance.

@@ -99,8 +99,12 @@ impl<G: Searched> Referee<G> {
     /// Plays to the end between two house players, on this thread.
     pub fn play_out(&mut self, houses: BySide<House>, rng: &mut impl Rng) {
         while let Some(side) = self.to_ask() {
-            let action =
-                houses[side].choose::<G>(&self.game.view(Some(side)), self.game.actions(side), rng);
+            let action = match houses[side] {
+                House::Random => engine::by_chance(self.game.actions(side), rng),
+                house => {
+                    house.choose::<G>(&self.game.view(Some(side)), self.game.actions(side), rng)
+                }
+            };
             self.play(side, action).expect("the house picks among the legal actions");
         }
     }

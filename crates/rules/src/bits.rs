@@ -1,3 +1,5 @@
+use std::cmp::Ordering;
+
 /// The places of the set bits in some words, lowest first. It knows its length and skips without
 /// branching, since picking a random move is most of the work of a random game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -39,22 +41,27 @@ impl<const WORDS: usize> Bits<WORDS> {
         Some(place)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn nth(&mut self, n: usize) -> Option<usize> {
         if n >= self.len() {
             *self = Bits::NONE;
             return None;
         }
         let (mut word, mut skipped, mut so_far) = (0, 0, 0);
-        for count in self.words.map(u64::count_ones).into_iter().take(WORDS - 1) {
-            so_far += count;
+        for bits in &self.words[..WORDS - 1] {
+            so_far += bits.count_ones();
             let is_passed = so_far <= n as u32;
             word += usize::from(is_passed);
             skipped = std::hint::select_unpredictable(is_passed, so_far, skipped);
         }
         let bit = select(self.words[word], n as u64 - u64::from(skipped));
-        self.words[..word].fill(0);
-        self.words[word] &= !1 << bit;
+        for (index, bits) in self.words.iter_mut().enumerate() {
+            *bits &= match index.cmp(&word) {
+                Ordering::Less => 0,
+                Ordering::Equal => !1 << bit,
+                Ordering::Greater => !0,
+            };
+        }
         self.len -= n as u32 + 1;
         Some(64 * word + bit as usize)
     }

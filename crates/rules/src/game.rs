@@ -12,6 +12,8 @@ use crate::{BySide, GameKind, Seed, Side};
 /// a row, and the waiting side may have hidden actions, for which play never waits.
 pub trait Game: Clone + Send + Sync + 'static {
     const KIND: GameKind;
+    /// The rules and the form of a move in a few sentences, as a language model is told them.
+    const RULES: &str;
 
     type Action: Copy + Eq + Debug + Display + FromStr<Err = Unreadable> + Send + Sync;
     type Actions: ExactSizeIterator<Item = Self::Action> + Clone + Send + 'static;

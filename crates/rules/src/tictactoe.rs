@@ -37,6 +37,9 @@ fn has_three(stones: &Cells) -> bool {
 
 impl Game for TicTacToe {
     const KIND: GameKind = GameKind::TicTacToe;
+    const RULES: &str = "\
+        Put your mark on an empty cell of the 3 by 3 board. Three of yours in a row, column or \
+        diagonal win. A move is a cell, such as b2.";
 
     type Action = Cell;
     type Actions = CellIter;

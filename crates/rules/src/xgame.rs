@@ -44,6 +44,10 @@ impl XGame {
 
 impl Game for XGame {
     const KIND: GameKind = GameKind::XGame;
+    const RULES: &str = "\
+        Put a stone on an empty cell of the 10 by 10 board. A pattern is one of your stones with \
+        yours on all four diagonal neighbours, and patterns may share stones. When the board is \
+        full, more patterns win. A move is a cell, such as e5.";
 
     type Action = Cell;
     type Actions = CellIter;

@@ -66,6 +66,20 @@ fn every_game_can_be_played() {
 }
 
 #[test]
+fn both_games_of_a_pair_have_the_same_traps() {
+    let traps = |players| -> Vec<_> {
+        let games = records(&format!("{players} --game trap-gomoku --games 4 --seed 1"));
+        games.into_iter().map(|game| game.options["traps"].as_array().unwrap().clone()).collect()
+    };
+    let drawn = traps("offensive defensive");
+    assert!(drawn[0] == drawn[1] && drawn[1] != drawn[2] && drawn[2] == drawn[3]);
+    assert_eq!(drawn, traps("random random"));
+
+    let refused = command("offensive random").output().unwrap();
+    assert!(String::from_utf8_lossy(&refused.stderr).contains("othello has no offensive player"));
+}
+
+#[test]
 fn the_summary_counts_for_the_first_player() {
     let args = "random random --games 100 --seed 3";
     let games = records(args);

@@ -4,7 +4,7 @@ use std::str::FromStr;
 use std::time::Duration;
 
 use model::Numbering;
-use rules::{GameKind, Side};
+use rules::{Game, GameKind, Side, with_game};
 use serde_json::Value;
 
 use crate::text::{Request, Scene};
@@ -44,6 +44,7 @@ impl Template {
         ("moves", "the moves so far"),
         ("ply", "how many moves were made"),
         ("game", "the game's name"),
+        ("rules", "the game's rules in a few sentences"),
         ("game_id", "this game's id"),
         ("time_limit_ms", "the time left for this move"),
         ("error", "on a second try, what was wrong"),
@@ -75,6 +76,7 @@ impl Template {
         let plain = |value: &Value| value.as_str().map_or_else(|| value.to_string(), String::from);
         let fill = |name| match (name, &request.scene) {
             ("request", _) => request.json(),
+            ("rules", _) => with_game!(request.game, G => G::RULES).into(),
             ("error", _) => request.error.clone().unwrap_or_default(),
             ("diagram", Scene::Board { raw, .. }) => diagram(raw, request.mirrored),
             // One prompt can then serve games with and without a board.
@@ -224,9 +226,22 @@ mod tests {
     }
 
     #[test]
+    fn other_boards_are_drawn_from_row_1_in_either_numbering() {
+        for numbering in [Numbering::Standard, Numbering::AiWars] {
+            let drawn = preview(GameKind::XGame, "{diagram}", numbering).unwrap();
+            assert!(
+                drawn.starts_with("   a b c d e f g h i j\n 1 . .") && drawn.contains("\n10 . .")
+            );
+            let drawn = preview(GameKind::Tessella, "{diagram}", numbering).unwrap();
+            assert!(drawn.starts_with("  a b c d e f g h i\n1         0"), "{drawn}");
+        }
+    }
+
+    #[test]
     fn every_game_fills_every_placeholder_and_has_a_prompt() {
         for &game in GameKind::ALL {
-            assert!(preview(game, Template::default_text(game), Numbering::Standard).is_ok());
+            let sent = preview(game, Template::default_text(game), Numbering::Standard).unwrap();
+            assert!(game == GameKind::Othello || sent.contains(with_game!(game, G => G::RULES)));
             for (name, _) in Template::PLACEHOLDERS {
                 let filled = preview(game, &format!("<{{{name}}}>"), Numbering::Standard).unwrap();
                 assert!(!filled.starts_with("<null>") && !filled.contains(&format!("{{{name}}}")));

@@ -14,7 +14,7 @@ pub(crate) struct Request<'a> {
     pub turns_list: Vec<String>,
     #[serde(flatten)]
     pub scene: Scene,
-    game: GameKind,
+    pub game: GameKind,
     game_id: &'a str,
     ply: usize,
     moves: Vec<String>,

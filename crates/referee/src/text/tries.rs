@@ -150,7 +150,8 @@ fn judge(
         } else {
             "The reply names no move."
         };
-        return Err(Miss { verdict: Verdict::NoMove, error: error.into(), message: error.into() });
+        let message = format!("{error} A move is written like {}.", request.turns_list[0]);
+        return Err(Miss { verdict: Verdict::NoMove, error: error.into(), message });
     };
     let Some(why) = table.objection(side, &action) else { return Ok(action) };
 

@@ -49,6 +49,29 @@ async fn baseball_sends_a_situation_and_asks_the_fielder_first() {
 }
 
 #[tokio::test]
+async fn every_board_reads_its_own_moves_whatever_the_numbering() {
+    for (game, reply, read) in [
+        (GameKind::TicTacToe, "Not a1 but **B3**.", Ok("b3")),
+        (GameKind::TrapGomoku, "o1? No: O15 (see h80)", Ok("o15")),
+        (GameKind::XGame, r#"{"move":"j10","why":"j1"}"#, Ok("j10")),
+        (GameKind::Tessella, "d8-d7 is slow, so E9-E8, guarding e5", Ok("e9-e8")),
+        (GameKind::TicTacToe, "b2, or rather d4", Err((Verdict::IllegalMove, "from a1 to c3"))),
+        (GameKind::TrapGomoku, "o16", Err((Verdict::IllegalMove, "from a1 to o15"))),
+        (GameKind::XGame, "4 4", Err((Verdict::NoMove, "written like a1"))),
+        (GameKind::Tessella, "e9 to e8", Err((Verdict::NoMove, "written like "))),
+    ] {
+        let mock = Mock::new(move |_| reply).await;
+        for player in [webhook_at(endpoint(&mock.url)), in_ai_wars(&mock)] {
+            let answer = ask_at(&*start(game), &player, AMPLE, 0).await;
+            match read {
+                Ok(action) => assert_eq!(answer.action.unwrap(), action),
+                Err((verdict, words)) => assert_loses(&answer, verdict, words),
+            }
+        }
+    }
+}
+
+#[tokio::test]
 async fn a_miss_is_asked_again_with_the_reason() {
     let mock = Mock::new(|call| ["d3 or rather a1", "hm\0", "D3"][call.number]).await;
     let answer = ask(&webhook_at(endpoint(&mock.url)), AMPLE).await;

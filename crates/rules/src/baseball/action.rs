@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Item, Style};
 use crate::Unreadable;
+use crate::bits::Bits;
 
 /// Written as its op, with any argument after a colon: `roll`, `set_bs:on`, `item:steal`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -52,13 +53,58 @@ impl Action {
 
     /// Every action, in the order in which they are offered: simple clients take the first.
     pub fn all() -> impl Iterator<Item = Action> {
-        use Action::*;
-        [Roll, Swing, Read, TakeSingle, RollSecond, SetMode(true), SetMode(false)]
-            .into_iter()
-            .chain(Item::ALL.map(Use))
-            .chain(Style::ALL.map(SetPitch))
+        ALL.into_iter()
     }
 }
+
+#[rustfmt::skip]
+const ALL: [Action; 18] = {
+    use Action::*;
+    let ([i0, i1, i2, i3, i4, i5], [s0, s1, s2, s3, s4]) = (Item::ALL, Style::ALL);
+    [
+        Roll, Swing, Read, TakeSingle, RollSecond, SetMode(true), SetMode(false),
+        Use(i0), Use(i1), Use(i2), Use(i3), Use(i4), Use(i5),
+        SetPitch(s0), SetPitch(s1), SetPitch(s2), SetPitch(s3), SetPitch(s4),
+    ]
+};
+
+/// A side's legal actions, in the order of [`Action::all`].
+#[derive(Clone, Debug)]
+pub struct Actions(Bits<1>);
+
+impl Actions {
+    pub(super) const NONE: Actions = Actions(Bits::NONE);
+
+    #[inline]
+    pub(super) fn those(is_allowed: impl Fn(Action) -> bool) -> Actions {
+        let mut bits = 0;
+        for (place, &action) in ALL.iter().enumerate() {
+            bits |= u64::from(is_allowed(action)) << place;
+        }
+        Actions(Bits::new([bits]))
+    }
+}
+
+impl Iterator for Actions {
+    type Item = Action;
+
+    #[inline]
+    fn next(&mut self) -> Option<Action> {
+        self.0.next().map(|place| ALL[place])
+    }
+
+    #[inline(always)]
+    fn nth(&mut self, n: usize) -> Option<Action> {
+        self.0.nth(n).map(|place| ALL[place])
+    }
+
+    #[inline]
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        (self.0.len(), Some(self.0.len()))
+    }
+}
+
+impl ExactSizeIterator for Actions {}
 
 impl fmt::Display for Action {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -2,7 +2,7 @@ use serde::{Deserialize, Serialize};
 
 use super::batting::bat;
 use super::dice::Dice;
-use super::{Action, Options, Situation, Style};
+use super::{Action, Actions, Options, Situation, Style};
 use crate::{BySide, Game, GameKind, Illegal, Seed, Side};
 
 /// A game of dice baseball: the public situation, and the secrets beside it.
@@ -38,9 +38,14 @@ impl Baseball {
 
 impl Game for Baseball {
     const KIND: GameKind = GameKind::Baseball;
+    const RULES: &str = "\
+        Baseball played with dice: three outs end a half, and more runs win. The batting side \
+        rolls, or in ball/strike mode swings or reads the pitch. On 1B/? it takes the single \
+        (take1b) or gambles on the second die (roll2). It may use three items a half. The \
+        fielding side only picks a pitch style.";
 
     type Action = Action;
-    type Actions = std::vec::IntoIter<Action>;
+    type Actions = Actions;
     type Options = Options;
     type View = View;
 
@@ -53,13 +58,20 @@ impl Game for Baseball {
         }
     }
 
+    #[inline]
     fn to_move(&self) -> Option<Side> {
         self.situation.winner.is_none().then_some(self.situation.batting)
     }
 
-    fn actions(&self, side: Side) -> Self::Actions {
-        let allowed = Action::all().filter(|&action| self.check(side, action).is_ok());
-        allowed.collect::<Vec<_>>().into_iter()
+    #[inline]
+    fn actions(&self, side: Side) -> Actions {
+        if self.to_move() == Some(side) {
+            Actions::those(|action| self.situation.check(action).is_ok())
+        } else if self.style_open {
+            Actions::those(|action| self.check(side, action).is_ok())
+        } else {
+            Actions::NONE
+        }
     }
 
     fn apply(&mut self, side: Side, action: Action) -> Result<(), Illegal> {

@@ -24,7 +24,7 @@ mod situation;
 #[cfg(test)]
 mod tests;
 
-pub use action::Action;
+pub use action::{Action, Actions};
 pub use bases::{BaseEvent, Bases};
 pub use dice::{Die, Face, Pitch, Style};
 pub use game::{Baseball, View};

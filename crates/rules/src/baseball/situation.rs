@@ -116,6 +116,7 @@ impl Situation {
     }
 
     /// Whether the batting side of a live game may take an action.
+    #[inline(always)]
     pub(super) fn check(&self, action: Action) -> Result<(), Illegal> {
         let choosing = self.batter.phase == Phase::Choose;
         let why = match action {

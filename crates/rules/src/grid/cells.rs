@@ -158,7 +158,7 @@ impl Iterator for CellIter {
         self.0.next().map(|place| Cell(place as u8))
     }
 
-    #[inline]
+    #[inline(always)]
     fn nth(&mut self, n: usize) -> Option<Cell> {
         self.0.nth(n).map(|place| Cell(place as u8))
     }

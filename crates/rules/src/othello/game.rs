@@ -112,6 +112,10 @@ impl Othello {
 
 impl Game for Othello {
     const KIND: GameKind = GameKind::Othello;
+    const RULES: &str = "\
+        Put a disc on an empty square so that a straight line of the opponent's discs lies \
+        between it and another of yours; every such line flips. Whoever has more discs at the \
+        end wins. A move is a square, such as d3.";
 
     type Action = Move;
     type Actions = Moves;

@@ -35,6 +35,13 @@ impl Way {
     pub const ALL: [Way; 8] =
         [Way(5), Way(-5), Way(6), Way(-6), Way(1), Way(-1), Way(11), Way(-11)];
 
+    /// A word for each way. Spelt out, so that every shift is by a constant.
+    #[inline(always)]
+    pub fn each(word: impl Fn(Way) -> u64) -> [u64; 8] {
+        let [a, b, c, d, e, f, g, h] = Way::ALL;
+        [word(a), word(b), word(c), word(d), word(e), word(f), word(g), word(h)]
+    }
+
     /// The way from one cell to another, if they are different cells of one line.
     #[inline]
     pub fn between(from: Cell, to: Cell) -> Option<Way> {
@@ -75,7 +82,19 @@ impl Way {
 /// No bit for a cell outside the board.
 #[inline]
 pub(super) const fn bit(cell: Cell) -> u64 {
-    if Shape::of(cell).is_some() { 1 << (5 * cell.row() + 6 * cell.column() - 20) } else { 0 }
+    const BITS: [[u64; 9]; 9] = {
+        let (mut bits, mut place) = ([[0; 9]; 9], 0);
+        while place < 81 {
+            let (row, column) = (place / 9, place % 9);
+            if Shape::of(Cell::wrapping(row as u8, column as u8)).is_some() {
+                bits[row][column] = 1 << (5 * row + 6 * column - 20);
+            }
+            place += 1;
+        }
+        bits
+    };
+    let (row, column) = (cell.row() as usize, cell.column() as usize);
+    if row < 9 && column < 9 { BITS[row][column] } else { 0 }
 }
 
 /// The cell of the lowest bit, which must be one.

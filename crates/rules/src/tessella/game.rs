@@ -1,4 +1,5 @@
 use super::board::{ALL, Way, bit, cell};
+use super::moves::ends;
 use super::{Move, Moves, Shape};
 use crate::game::serialize_as_rows;
 use crate::grid::{Cell, Cells, rows};
@@ -76,7 +77,10 @@ impl Tessella {
     #[inline]
     pub fn threats(&self, side: Side) -> u32 {
         let (own, enemy) = (self.pieces[side], self.pieces[!side]);
-        let ends = Way::ALL.map(|way| super::moves::ends(way, own, enemy));
+        let ends = Way::each(
+            #[inline(always)]
+            |way| ends(way, own, enemy),
+        );
         (ends.into_iter().fold(0, |all, ends| all | ends) & enemy).count_ones()
     }
 
@@ -88,8 +92,8 @@ impl Tessella {
     #[inline]
     fn give_turn(&mut self, side: Side) {
         let (own, empty) = (self.pieces[side], self.empty());
-        let steps = Way::ALL.into_iter().fold(0, |all, way| all | way.step(way.steppers(own)));
-        if steps & empty != 0 || self.threats(side) > 0 {
+        let steps = Way::each(|way| way.step(way.steppers(own)));
+        if steps.iter().any(|steps| steps & empty != 0) || self.threats(side) > 0 {
             self.to_move = Some(side);
         } else {
             self.blocked = Some(side);
@@ -126,6 +130,12 @@ impl Tessella {
 
 impl Game for Tessella {
     const KIND: GameKind = GameKind::Tessella;
+    const RULES: &str = "\
+        Step a piece to an empty neighbouring cell, or capture. Along a row or column any piece \
+        may step; diagonally, only one on a cell of the same chessboard colour as e5. A piece \
+        captures the first piece that it sees along a row, column or diagonal if that is an \
+        enemy and the first piece straight behind it is a friend; it moves to the enemy's cell. \
+        Four captures win. A move is from-to, such as e5-e2.";
 
     type Action = Move;
     type Actions = Moves;

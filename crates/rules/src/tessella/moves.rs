@@ -38,7 +38,7 @@ pub struct Moves {
 }
 
 /// Where the steps and captures of `own` that go one way end.
-#[inline]
+#[inline(always)]
 pub(super) fn ends(way: Way, own: u64, enemy: u64) -> u64 {
     let empty = ALL & !(own | enemy);
     let supported = own & way.sight(own, empty);
@@ -50,7 +50,10 @@ impl Moves {
 
     #[inline]
     pub(super) fn new(own: u64, enemy: u64) -> Moves {
-        let ends = Bits::new(Way::ALL.map(|way| ends(way, own, enemy)));
+        let ends = Bits::new(Way::each(
+            #[inline(always)]
+            |way| ends(way, own, enemy),
+        ));
         Moves { ends, empty: ALL & !(own | enemy) }
     }
 
@@ -73,7 +76,7 @@ impl Iterator for Moves {
         self.ends.next().map(|place| self.ending_at(place))
     }
 
-    #[inline]
+    #[inline(always)]
     fn nth(&mut self, n: usize) -> Option<Move> {
         self.ends.nth(n).map(|place| self.ending_at(place))
     }

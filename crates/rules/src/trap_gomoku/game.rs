@@ -73,6 +73,10 @@ impl TrapGomoku {
 
 impl Game for TrapGomoku {
     const KIND: GameKind = GameKind::TrapGomoku;
+    const RULES: &str = "\
+        Put a stone on an empty cell of the 15 by 15 board. Five of yours in an unbroken row, \
+        column or diagonal win. A trap (#) breaks a line, and a stone put on one is lost. On a \
+        full board the longer longest line wins. A move is a cell, such as h8.";
 
     type Action = Cell;
     type Actions = CellIter;
