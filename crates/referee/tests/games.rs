@@ -1,5 +1,6 @@
 //! What holds for every game, and the positions and the agent that the docs show.
 
+use std::collections::HashMap;
 use std::fs;
 use std::io::{BufRead, BufReader, Write};
 use std::path::Path;
@@ -80,18 +81,23 @@ fn every_diagram_shows_the_position_after_its_moves() {
 }
 
 const ANSWER_EACH_LINE: &str = "
-import json, sys
+import io, json, sys
+answers, sys.stdout = sys.stdout, io.StringIO()
 for line in sys.stdin:
-    print(choose_move(*json.loads(line)), flush=True)
+    rows, legal, request = json.loads(line)
+    print(choose_move([list(row) for row in rows], legal, request), file=answers, flush=True)
 ";
 
-/// How many games the agent wins, draws and loses, over every sequence of the other side's moves.
+/// An agent may draw lots among its best moves. With this, it answers with all of them.
+const EVERY_CHOICE: &str = "import random; random.choice = ' '.join";
+
+/// How many games the agent wins, draws and loses, over every sequence of both sides' choices.
 fn results(game: TicTacToe, agent: Side, ask: &mut impl FnMut(&TicTacToe) -> String) -> [u32; 3] {
     let Some(side) = game.to_move() else {
         return [Some(agent), None, Some(!agent)].map(|winner| (game.winner() == winner).into());
     };
     let cells = if side == agent {
-        vec![ask(&game).parse().unwrap()]
+        ask(&game).split(' ').map(|cell| cell.parse().unwrap()).collect::<Vec<_>>()
     } else {
         game.actions(side).collect()
     };
@@ -106,19 +112,23 @@ fn results(game: TicTacToe, agent: Side, ask: &mut impl FnMut(&TicTacToe) -> Str
 /// The results as X and as 0 of the agent in a Python source.
 fn results_of(source: &str) -> [[u32; 3]; 2] {
     let mut python = Command::new("python3")
-        .args(["-c", &format!("import random; random.seed(1)\n{source}{ANSWER_EACH_LINE}")])
+        .args(["-c", &format!("{EVERY_CHOICE}\n{source}{ANSWER_EACH_LINE}")])
         .stdin(Stdio::piped())
         .stdout(Stdio::piped())
         .spawn()
         .unwrap();
     let mut questions = python.stdin.take().unwrap();
     let mut answers = BufReader::new(python.stdout.take().unwrap()).lines();
+    let mut known = HashMap::new();
     let mut ask = move |game: &TicTacToe| {
         let side = game.to_move().unwrap();
         let legal: Vec<_> = game.actions(side).map(|cell| cell.to_string()).collect();
         let arguments = serde_json::json!([game, legal, { "player": side.mark() }]);
-        writeln!(questions, "{arguments}").unwrap();
-        answers.next().expect("the agent answers").unwrap()
+        let answer = known.entry(arguments.to_string()).or_insert_with_key(|question| {
+            writeln!(questions, "{question}").unwrap();
+            answers.next().expect("the agent answers").unwrap()
+        });
+        answer.clone()
     };
     let start = TicTacToe::start(&Default::default(), &Seed::default());
     let results = Side::BOTH.map(|agent| results(start, agent, &mut ask));
@@ -135,7 +145,8 @@ fn the_tutorials_last_agent_alone_loses_to_no_sequence_of_moves() {
     for [wins, draws, losses] in results_of(last) {
         assert!(wins > 0 && draws > 0 && losses == 0, "{wins} {draws} {losses}");
     }
-    for agent in earlier {
+    // The first is the random one, whose games are all 255,168.
+    for agent in &earlier[1..] {
         assert!(results_of(agent).iter().any(|&[_, _, losses]| losses > 0), "{agent}");
     }
 }

@@ -148,10 +148,12 @@ fn judge(
         } else if reply.answers.iter().any(|answer| answer.contains(char::REPLACEMENT_CHARACTER)) {
             "The reply is not UTF-8 text, and names no move."
         } else {
-            "The reply names no move."
+            // The agent itself is sent the legal moves, which show the form.
+            let error = "The reply names no move.";
+            let message = format!("{error} A move is written like {}.", request.turns_list[0]);
+            return Err(Miss { verdict: Verdict::NoMove, error: error.into(), message });
         };
-        let message = format!("{error} A move is written like {}.", request.turns_list[0]);
-        return Err(Miss { verdict: Verdict::NoMove, error: error.into(), message });
+        return Err(Miss { verdict: Verdict::NoMove, error: error.into(), message: error.into() });
     };
     let Some(why) = table.objection(side, &action) else { return Ok(action) };
 
