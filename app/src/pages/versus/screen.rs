@@ -33,7 +33,8 @@ impl Screen {
         // Their first game ever comes on by itself, but a later one interrupts no replay.
         let have_met = Memo::new(move |_| versus.with(latest).is_some());
         Effect::new(move || {
-            have_met.track();
+            // A memo that is only tracked is never computed, and so never changes.
+            _ = have_met.get();
             let Some((show, start)) = pick.get() else { return };
             let Some(id) = show.clone().or_else(|| versus.with_untracked(latest)) else { return };
             trouble.set(None);
