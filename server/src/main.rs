@@ -32,6 +32,7 @@ enum Command {
 }
 
 fn main() -> ExitCode {
+    sandbox::run_if_helper();
     let cli = Cli::parse();
     let done = match cli.command.unwrap_or(Command::Serve(cli.serve)) {
         Command::Serve(args) => commands::serve::run(&args),

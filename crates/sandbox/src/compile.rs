@@ -160,7 +160,12 @@ fn rejection(turn: Turn, plan: &Plan, build: &Build) -> CompileError {
         Ending::Stalled => return Unavailable("the machine is too busy to compile".into()).into(),
         Ending::TimeLimit => format!("Compiling took more than {} s.", f64::from(time_ms) / 1e3),
         Ending::MemoryLimit => format!("Compiling took more than {memory_mb} MB of memory."),
-        Ending::DiskLimit => format!("Compiling wrote more than {DISK_LIMIT_MB} MB."),
+        // A compiler that meets the limit in one file removes that file.
+        ending if ending == Ending::DiskLimit || said.contains("File size limit exceeded") => {
+            return CompileError::Rejected(format!(
+                "Compiling wrote more than {DISK_LIMIT_MB} MB."
+            ));
+        }
         Ending::OutputLimit => "The compiler printed too much.".into(),
         Ending::Signalled(_) => "The compiler crashed on this source.".into(),
         _ if said.contains("undefined reference to `main'") || said.contains("error[E0601]") => {

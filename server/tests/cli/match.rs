@@ -10,13 +10,13 @@ use mock::Mock;
 #[expect(dead_code, reason = "the command line has no hub players")]
 mod mock;
 
-fn command(args: &str) -> Command {
+pub fn command(args: &str) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_outflank"));
     command.arg("match").args(args.split(' '));
     command
 }
 
-fn printed(command: &mut Command) -> String {
+pub fn printed(command: &mut Command) -> String {
     let output = command.output().unwrap();
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
     String::from_utf8(output.stdout).unwrap()

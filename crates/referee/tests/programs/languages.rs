@@ -106,6 +106,35 @@ in_each_language! {
     },
 }
 
+#[tokio::test]
+async fn the_usual_ways_to_read_standard_input_work() {
+    let judge = Judge::new().await;
+    for (language, source) in [
+        (
+            Language::Python,
+            "import json, sys\nprint(json.load(sys.stdin)['turns_list'][0])\nexit()",
+        ),
+        (
+            Language::Javascript,
+            "const read = require('fs').readFileSync('/dev/stdin');
+            if (require.main === module) console.log(JSON.parse(read).turns_list[0]);",
+        ),
+        (
+            Language::Javascript,
+            "import fs from 'fs';
+            console.log(JSON.parse(fs.readFileSync(0)).turns_list[0]);",
+        ),
+        (
+            Language::Java,
+            r#"public class Main { public static void main(String[] a) {
+            System.out.println(new java.util.Scanner(System.in).nextLine().split("\"")[7]); } }"#,
+        ),
+    ] {
+        let answer = judge.opening(language, source, ProgramLimits::default()).await;
+        assert_eq!(answer.action.as_deref(), Ok("d3"), "{source}");
+    }
+}
+
 async fn starters_finish_games(language: Language) {
     let judge = Judge::new().await;
     for style in [ProgramStyle::Function, ProgramStyle::StaysRunning, ProgramStyle::Afresh] {

@@ -2,6 +2,7 @@
 #![cfg(target_os = "linux")]
 
 mod languages;
+mod limits;
 
 use std::sync::Arc;
 use std::time::Duration;

@@ -12,8 +12,10 @@ use referee::{
     Address, Client, Endpoint, ModelServer, Player, Prompt, Secret, Template, TextSettings, Webhook,
 };
 use rules::{GameKind, with_game};
+use sandbox::{Build, Command};
 
 use super::Args;
+use super::programs::{Programs, language_of};
 
 #[derive(clap::Args)]
 #[command(
@@ -57,12 +59,25 @@ pub struct Settings {
 pub struct Entrant {
     /// What records and the summary call it. An address is there without its credentials.
     pub name: String,
-    pub player: Player,
+    pub kind: Kind,
+}
+
+/// A program becomes a player anew for each game.
+#[derive(Clone)]
+pub enum Kind {
+    Player(Player),
+    Source(Build),
+    Command(Command),
 }
 
 impl Entrant {
     /// `index` is 0 for A and 1 for B.
-    pub fn parse(text: &str, index: usize, args: &Args) -> anyhow::Result<Entrant> {
+    pub fn parse(
+        text: &str,
+        index: usize,
+        args: &Args,
+        programs: &mut Programs,
+    ) -> anyhow::Result<Entrant> {
         let text = text.trim();
         let (kind, rest) = text.split_once(':').unwrap_or((text, ""));
         let house = match kind.to_ascii_lowercase().as_str() {
@@ -72,16 +87,21 @@ impl Entrant {
             "engine" => level(rest, args.game)?,
             "http" | "https" => return args.agents.webhook(text, index),
             "llm" => return args.agents.llm(rest, index, args.game),
-            _ => bail!(
-                "\"{text}\" is not a player: write random, engine:LEVEL, an http(s):// address or llm:MODEL@BASE_URL"
-            ),
+            "cmd" => {
+                let command = rest.parse().with_context(|| format!("cannot run \"{text}\""))?;
+                return Ok(Entrant { name: text.into(), kind: Kind::Command(command) });
+            }
+            _ => {
+                let build = programs.compile(text, language_of(text)?)?;
+                return Ok(Entrant { name: text.into(), kind: Kind::Source(build) });
+            }
         };
-        Ok(Entrant { name: text.to_ascii_lowercase(), player: Player::House(house) })
+        Ok(Entrant { name: text.to_ascii_lowercase(), kind: Kind::Player(Player::House(house)) })
     }
 
     pub fn house(&self) -> Option<House> {
-        match self.player {
-            Player::House(house) => Some(house),
+        match self.kind {
+            Kind::Player(Player::House(house)) => Some(house),
             _ => None,
         }
     }
@@ -93,7 +113,7 @@ impl Settings {
         let name = address.to_string();
         let endpoint = self.endpoint(address, "OUTFLANK_WEBHOOK_SECRET", index)?;
         let webhook = Webhook { endpoint, settings: self.text(index)? };
-        Ok(Entrant { name, player: Player::Webhook(Arc::new(webhook)) })
+        Ok(Entrant { name, kind: Kind::Player(Player::Webhook(Arc::new(webhook))) })
     }
 
     fn llm(&self, text: &str, index: usize, game: GameKind) -> anyhow::Result<Entrant> {
@@ -120,7 +140,7 @@ impl Settings {
             settings: self.text(index)?,
             ..Prompt::new(server, model, template)
         };
-        Ok(Entrant { name, player: Player::Prompt(Arc::new(prompt)) })
+        Ok(Entrant { name, kind: Kind::Player(Player::Prompt(Arc::new(prompt))) })
     }
 
     fn text(&self, index: usize) -> anyhow::Result<TextSettings> {

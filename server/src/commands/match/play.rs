@@ -8,14 +8,17 @@ use std::time::Duration;
 
 use engine::{House, Searched};
 use futures::StreamExt;
-use model::{Exchange, GameRecord, Status};
+use model::{Exchange, GameRecord, ProgramLimits, Status};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
-use referee::{Asking, Referee, Table};
+use referee::{Asking, Player, Referee, Table};
 use rules::{BySide, GameKind, Seed, with_game};
+use sandbox::Sandbox;
 use serde::Serialize;
+use tokio::runtime::Runtime;
 use tokio::sync::Semaphore;
 
+use super::entrant::Kind;
 use super::{Entrant, Tally};
 
 /// How many batches a job may finish ahead of the one that is next in order.
@@ -29,7 +32,11 @@ pub struct Match {
     pub games: u64,
     pub jobs: Option<usize>,
     pub seed: u64,
+    /// For players that answer in text.
     pub time_limit: Duration,
+    pub limits: ProgramLimits,
+    /// There is one if an entrant is a source.
+    pub sandbox: Option<Sandbox>,
     /// Whether batches hold their games' records.
     pub records: bool,
     /// Whether they hold what outside players were sent, and said.
@@ -51,6 +58,7 @@ struct PlacedExchange<'a> {
     game: u64,
     ply: usize,
     player: &'a str,
+    memory_kb: Option<u64>,
     #[serde(flatten)]
     exchange: &'a Exchange,
 }
@@ -65,16 +73,20 @@ fn seats(number: u64) -> BySide<usize> {
     BySide(if number.is_multiple_of(2) { [0, 1] } else { [1, 0] })
 }
 
-fn cores() -> usize {
+pub fn cores() -> usize {
     thread::available_parallelism().map_or(1, NonZero::get)
 }
 
 impl Match {
     /// Plays every game, or stops at the first error of `take`.
-    pub fn play(&self, take: impl FnMut(Batch) -> io::Result<()>) -> io::Result<()> {
+    pub fn play(
+        &self,
+        runtime: &Runtime,
+        take: impl FnMut(Batch) -> io::Result<()>,
+    ) -> io::Result<()> {
         match self.entrants.each_ref().map(Entrant::house) {
             [Some(a), Some(b)] => with_game!(self.game, G => self.on_threads::<G>([a, b], take)),
-            _ => tokio::runtime::Runtime::new()?.block_on(self.on_tasks(take)),
+            _ => runtime.block_on(self.on_tasks(take)),
         }
     }
 
@@ -159,6 +171,21 @@ impl Match {
         Ok(())
     }
 
+    /// A and B, for one game.
+    fn players(&self) -> [Player; 2] {
+        let sources =
+            self.entrants.iter().filter(|entrant| matches!(entrant.kind, Kind::Source(_)));
+        let room =
+            self.sandbox.as_ref().map(|sandbox| sandbox.room(sources.count() as u32, self.limits));
+        self.entrants.each_ref().map(|entrant| match &entrant.kind {
+            Kind::Player(player) => player.clone(),
+            Kind::Source(build) => {
+                Player::program(build, room.as_ref().expect("it was compiled there"))
+            }
+            Kind::Command(command) => Player::command(command, self.limits),
+        })
+    }
+
     async fn ask_through(&self, number: u64, cores: &Arc<Semaphore>) -> Batch {
         let (mut rng, seats, mut batch) = (self.rng(number), seats(number), Batch::default());
         let options = referee::draw_options(self.game, &self.pair_seed(number));
@@ -166,13 +193,18 @@ impl Match {
             .expect("a game takes the options that it drew");
         let game_id = &format!("match-{}-{}", self.seed, number + 1);
         let asking = Asking { game_id, time_limit: self.time_limit, cores, luck: rng.random() };
-        let mut void = None;
+        let (players, mut void) = (self.players(), None);
         while let Some(side) = table.to_ask().filter(|_| void.is_none()) {
-            let Entrant { name, player } = &self.entrants[seats[side]];
+            let (name, player) = (&self.entrants[seats[side]].name, &players[seats[side]]);
             let answer = player.ask(&*table, side, &asking).await;
             for exchange in answer.exchanges.iter().filter(|_| self.exchanges) {
-                let placed =
-                    PlacedExchange { game: number + 1, ply: table.ply(), player: name, exchange };
+                let placed = PlacedExchange {
+                    game: number + 1,
+                    ply: table.ply(),
+                    player: name,
+                    memory_kb: answer.memory_kb,
+                    exchange,
+                };
                 write_line(&mut batch.exchanges, &placed);
             }
             batch.tally.note(seats[side], number, &answer);

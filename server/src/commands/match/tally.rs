@@ -27,6 +27,7 @@ struct Effort {
     second_tries: u64,
     calls: u64,
     tokens: u64,
+    peak_kb: Option<u64>,
 }
 
 struct Faults {
@@ -41,6 +42,7 @@ impl Effort {
         self.second_tries += other.second_tries;
         self.calls += other.calls;
         self.tokens += other.tokens;
+        self.peak_kb = self.peak_kb.max(other.peak_kb);
     }
 }
 
@@ -66,6 +68,7 @@ impl Tally {
             second_tries: answer.second_tries().into(),
             calls: answer.calls.into(),
             tokens: answer.tokens,
+            peak_kb: answer.memory_kb,
         });
         let Err(fault) = &answer.action else { return };
         let (verdict, detail) = match fault {
@@ -113,12 +116,19 @@ impl Tally {
             writeln!(out, "score {score:.1}% (95% interval {low:.1}% to {high:.1}%)")?;
         }
         for (entrant, effort) in contest.entrants.iter().zip(self.efforts) {
-            let Effort { moves, time, second_tries, calls, tokens } = effort;
-            if calls > 0 {
-                let (name, ms) = (&entrant.name, 1000.0 * time.as_secs_f64() / moves as f64);
-                write!(out, "{name}: {ms:.1} ms a move, second tries {second_tries}")?;
-                writeln!(out, ", calls {calls}, tokens {tokens}")?;
+            let Effort { moves, time, second_tries, calls, tokens, peak_kb } = effort;
+            if moves == 0 || entrant.house().is_some() {
+                continue;
             }
+            let (name, ms) = (&entrant.name, 1000.0 * time.as_secs_f64() / moves as f64);
+            write!(out, "{name}: {ms:.1} ms a move")?;
+            if calls > 0 {
+                write!(out, ", second tries {second_tries}, calls {calls}, tokens {tokens}")?;
+            }
+            if let Some(kb) = peak_kb {
+                write!(out, ", peak memory {kb} KB")?;
+            }
+            writeln!(out)?;
         }
         self.write_faults(out, contest)?;
         let rate = self.games() as f64 / took.as_secs_f64();

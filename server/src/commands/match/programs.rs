@@ -1,0 +1,70 @@
+//! Compiles the source files that enter a match.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::{Context, ensure};
+use indicatif::{ProgressBar, ProgressFinish};
+use model::{Language, SOURCE_LIMIT};
+use sandbox::{Build, Sandbox, Settings};
+use tempfile::TempDir;
+use tokio::runtime::Runtime;
+
+/// It must outlive the match, since a temporary cache goes with it.
+pub struct Programs<'a> {
+    runtime: &'a Runtime,
+    cache: Option<PathBuf>,
+    temporary: Option<TempDir>,
+    /// Opened for the first source, so that other matches run on any system.
+    pub sandbox: Option<Sandbox>,
+}
+
+/// A source file is what a player must be if it is nothing else.
+pub fn language_of(player: &str) -> anyhow::Result<Language> {
+    Language::of_file(player).with_context(|| {
+        let endings: Vec<_> = Language::ALL.iter().map(|language| language.extensions()[0]).collect();
+        format!(
+            "\"{player}\" is not a player: write random, engine:LEVEL, a source file (.{}), cmd:COMMAND, an http(s):// address or llm:MODEL@BASE_URL",
+            endings.join(", .")
+        )
+    })
+}
+
+impl<'a> Programs<'a> {
+    pub fn new(runtime: &'a Runtime, cache: Option<PathBuf>) -> Self {
+        Programs { runtime, cache, temporary: None, sandbox: None }
+    }
+
+    pub fn compile(&mut self, path: &str, language: Language) -> anyhow::Result<Build> {
+        let source = read(path).with_context(|| format!("cannot read {path}"))?;
+        let spinner = ProgressBar::new_spinner().with_finish(ProgressFinish::AndClear);
+        spinner.set_message(format!("Compiling {path}"));
+        spinner.enable_steady_tick(Duration::from_millis(100));
+        let sandbox = self
+            .open()
+            .context("programs cannot be sandboxed here (cmd: runs your own without)")?;
+        let built = self.runtime.block_on(sandbox.compile(language, &source));
+        built.with_context(|| format!("cannot compile {path}"))
+    }
+
+    fn open(&mut self) -> anyhow::Result<Sandbox> {
+        if let Some(sandbox) = &self.sandbox {
+            return Ok(sandbox.clone());
+        }
+        let cache = match &self.cache {
+            Some(cache) => cache,
+            None => self.temporary.insert(TempDir::with_prefix("outflank-")?).path(),
+        };
+        let sandbox = self.runtime.block_on(Sandbox::open(Settings::new(cache)))?;
+        Ok(self.sandbox.insert(sandbox).clone())
+    }
+}
+
+fn read(path: &str) -> anyhow::Result<String> {
+    let mut bytes = Vec::new();
+    File::open(path)?.take(SOURCE_LIMIT as u64 + 1).read_to_end(&mut bytes)?;
+    ensure!(bytes.len() <= SOURCE_LIMIT, "it is larger than {} KB", SOURCE_LIMIT / 1024);
+    Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
+}
