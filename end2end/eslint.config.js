@@ -10,6 +10,10 @@ export default defineConfig(
   globalIgnores(["**/target/", "data/", "end2end/test-results/", "end2end/playwright-report/"]),
   js.configs.recommended,
   { files: ["examples/**/*.mjs", "end2end/*.js"], languageOptions: { globals: globals.node } },
+  {
+    files: ["crates/sandbox/**/*.{js,cjs}"],
+    languageOptions: { sourceType: "commonjs", globals: globals.node },
+  },
   { files: ["public/**/*.js"], languageOptions: { globals: globals.browser } },
   {
     files: ["end2end/**/*.ts"],

@@ -105,7 +105,11 @@ async fn a_busy_machine_costs_no_game() {
     let judge = Judge::new().await;
     let build = judge.build(Language::C, &staying("while (next()) { think(30); answer(); }")).await;
     for _ in 0..2 * std::thread::available_parallelism().unwrap().get() {
-        std::thread::spawn(|| while !DONE.load(Ordering::Relaxed) {});
+        std::thread::spawn(|| {
+            while !DONE.load(Ordering::Relaxed) {
+                std::hint::spin_loop()
+            }
+        });
     }
     let player = judge.seat(&build, ProgramLimits { time_ms: 50, ..BRIEF });
     let answers = judge.against_random(GameKind::Othello, player, Side::First).await;
