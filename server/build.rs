@@ -2,6 +2,9 @@
 //!
 //! `OUTFLANK_SKIP_WASM=1` leaves the WASM out, for clippy and editors.
 
+#[path = "build/wallet.rs"]
+mod wallet;
+
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
@@ -32,9 +35,14 @@ fn main() -> Result<()> {
     let sheets: Result<Vec<_>, _> =
         files(Path::new("../style"))?.iter().map(fs::read_to_string).collect();
     fs::write(site.join("outflank.css"), sheets?.concat())?;
-    if env::var_os("OUTFLANK_SKIP_WASM").is_none() {
+    let whole = env::var_os("OUTFLANK_SKIP_WASM").is_none();
+    if whole {
         build_wasm(&out, &site, release)?;
     }
+    println!(
+        "cargo::rustc-env=OUTFLANK_HAS_NEAR_CONNECT={}",
+        whole && wallet::add_near_connect(&site)
+    );
 
     // The hash is in every asset's address, so browsers may keep them for good.
     let mut hash = Sha256::new();

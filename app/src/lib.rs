@@ -36,7 +36,12 @@ pub fn App() -> impl IntoView {
             <main id="main">
                 <FlatRoutes fallback=pages::NoSuchPage>
                     <Route path=path!("/") view=pages::HomePage ssr=SsrMode::Async />
+                    <Route path=path!("/agents/new") view=pages::NewAgentPage ssr=SsrMode::Async />
                     <Route path=path!("/agents/:id") view=pages::CardPage ssr=SsrMode::Async />
+                    <Route path=path!("/agents/:id/edit") view=pages::EditAgentPage ssr=SsrMode::Async />
+                    <Route path=path!("/agents/:id/donate") view=pages::DonatePage ssr=SsrMode::Async />
+                    <Route path=path!("/mine") view=pages::MinePage ssr=SsrMode::Async />
+                    <Route path=path!("/admin") view=pages::AdminPage ssr=SsrMode::Async />
                     <Route path=path!("/games/:id") view=pages::GamePage ssr=SsrMode::Async />
                     <Route path=path!("/versus/:a/:b") view=pages::VersusPage ssr=SsrMode::Async />
                 </FlatRoutes>

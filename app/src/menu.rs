@@ -43,6 +43,8 @@ pub fn Masthead() -> impl IntoView {
         <Sheet open label="Menu">
             <AgentSearch placeholder="Search agents" on_pick />
             <nav class="menu-items" aria-label="Menu" on:click=move |_| open.set(false)>
+                <a href="/agents/new">"Add/disable AI agent"</a>
+                <a href="/mine">"My agents"</a>
                 <a href="/">"Ladder"</a>
                 <a href="/api/v1/openapi.json" rel="external">"API"</a>
                 <button on:click=|_| switch_theme()>"Light or dark"</button>

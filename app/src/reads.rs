@@ -3,8 +3,8 @@
 use leptos::prelude::*;
 use leptos::server_fn::codec::GetUrl;
 use model::{
-    AgentBrief, AgentId, AgentList, Card, GameId, GameKind, HostedGame, Leaderboard, Problem,
-    Versus,
+    AgentBrief, AgentId, AgentList, Card, Donation, Draft, GameId, GameKind, HostedGame, InPage,
+    Leaderboard, Offer, Problem, Versus,
 };
 use serde::{Deserialize, Serialize};
 
@@ -74,6 +74,32 @@ pub async fn versus(
             (listed, _) => listed.cloned(),
         };
         Ok((versus, shown))
+    };
+    answer(read.await)
+}
+
+/// What the form offers, and the draft with which a fork starts.
+#[server(name = ReadOffer, prefix = "/read", endpoint = "offer", input = GetUrl)]
+pub async fn offer(fork: Option<AgentId>) -> Read<(Offer, Option<Draft>)> {
+    let arena = arena();
+    answer(fork.map(|id| arena.fork(&id)).transpose().map(|fork| (arena.offer(), fork)))
+}
+
+#[server(name = ReadDonating, prefix = "/read", endpoint = "donating", input = GetUrl)]
+pub async fn donating(
+    id: AgentId,
+    donation: Option<String>,
+) -> Read<(Card, Option<InPage>, Option<Donation>)> {
+    let arena = arena();
+    let read = async {
+        let donation = match donation {
+            Some(donation) => Some(arena.donation(&donation).await?),
+            None => None,
+        };
+        // The heading must name the agent that the money is for, whatever the address says.
+        let card =
+            arena.card(donation.as_ref().map_or(&id, |donation| &donation.agent), None, 1).await?;
+        Ok((card, arena.in_page(), donation))
     };
     answer(read.await)
 }

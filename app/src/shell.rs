@@ -1,7 +1,8 @@
 //! The document around the app.
 
+use axum::http::request::Parts;
 use axum::http::{HeaderValue, header};
-use leptos::nonce::use_nonce;
+use leptos::nonce::{Nonce, use_nonce};
 use leptos::prelude::*;
 use leptos_axum::ResponseOptions;
 use leptos_meta::MetaTags;
@@ -14,12 +15,23 @@ const THEME: &str =
 
 /// `assets` is the path under which the WASM and the style sheet are served.
 pub fn shell(assets: &'static str) -> impl IntoView {
-    let nonce = use_nonce().map(|nonce| nonce.to_string()).unwrap_or_default();
+    // NEAR Connect drops `-` and `_` from a nonce.
+    let nonce = use_nonce().map(|nonce| nonce.replace(['-', '_'], "0")).unwrap_or_default();
+    provide_context(Nonce::from_value(nonce.clone()));
+    let donating =
+        use_context::<Parts>().is_some_and(|request| request.uri.path().ends_with("/donate"));
     let policy = format!(
-        "default-src 'self'; script-src 'self' 'nonce-{nonce}' 'wasm-unsafe-eval'; \
-         style-src-attr 'unsafe-inline'; object-src 'none'; base-uri 'none'; form-action 'self'; \
-         frame-ancestors 'none'"
+        "default-src 'self'; script-src 'self' 'nonce-{nonce}' 'wasm-unsafe-eval'; object-src 'none'; \
+         base-uri 'none'; form-action 'self'; frame-ancestors 'none'; {}",
+        if donating { wallet_policy() } else { "style-src-attr 'unsafe-inline'".into() }
     );
+    let mut script = format!("import start from '{assets}/outflank.js';start();");
+    if donating {
+        script += &format!(
+            "window.outflankPay=async payment=>\
+             (await import('{assets}/wallet.js')).pay({{...JSON.parse(payment),cspNonce:'{nonce}'}})"
+        );
+    }
     if let (Some(response), Ok(policy)) =
         (use_context::<ResponseOptions>(), HeaderValue::try_from(policy))
     {
@@ -37,7 +49,7 @@ pub fn shell(assets: &'static str) -> impl IntoView {
                 <script nonce=nonce.clone() inner_html=THEME></script>
                 <link rel="stylesheet" href=format!("{assets}/outflank.css") />
                 <link rel="preload" href=format!("{assets}/outflank_bg.wasm") r#as="fetch" crossorigin="" fetchpriority="low" />
-                <script type="module" nonce=nonce inner_html=format!("import start from '{assets}/outflank.js';start()")></script>
+                <script type="module" nonce=nonce inner_html=script></script>
                 <MetaTags />
             </head>
             <body>
@@ -45,4 +57,15 @@ pub fn shell(assets: &'static str) -> impl IntoView {
             </body>
         </html>
     }
+}
+
+/// What NEAR Connect and the wallets in its frames need, which inherit the page's policy.
+fn wallet_policy() -> String {
+    let list = expect_context::<arena::Arena>().in_page().and_then(|in_page| in_page.wallet_list);
+    let origin =
+        list.map(|list| list.split('/').take(3).collect::<Vec<_>>().join("/")).unwrap_or_default();
+    format!(
+        "style-src 'self' 'unsafe-inline'; img-src 'self' data: https:; \
+         connect-src 'self' https: wss: {origin}; frame-src hotwallet: intear: near-mobile-wallet:"
+    )
 }

@@ -1,6 +1,6 @@
 //! Numbers and results as the pages say them.
 
-use model::{HostedGame, Millis, Purpose, Status, Verdict};
+use model::{AgentKind, HostedGame, Millis, Purpose, Status, Verdict};
 
 pub fn count(number: u32, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
@@ -23,6 +23,15 @@ pub fn ago(then: Millis, now: Millis) -> String {
         minutes @ 1..60 => format!("{minutes} min ago"),
         minutes @ 60..1440 => format!("{} h ago", minutes / 60),
         minutes => format!("{} ago", count(minutes / 1440, "day")),
+    }
+}
+
+pub fn kind(kind: AgentKind) -> &'static str {
+    match kind {
+        AgentKind::House => "Engine",
+        AgentKind::Prompt => "Prompt",
+        AgentKind::Webhook => "Webhook",
+        AgentKind::NearHub => "NEAR hub",
     }
 }
 

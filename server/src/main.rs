@@ -22,9 +22,11 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     /// Run the arena; the default when no command is given
-    Serve(commands::serve::Args),
+    Serve(Box<commands::serve::Args>),
     /// Play games between two players, with no server
     Match(commands::r#match::Args),
+    /// Disable or delete an agent, or reset its PIN, on a running arena
+    Admin(commands::admin::Args),
     /// Count the move sequences of a given length
     Perft(commands::perft::Args),
     /// Check Othello records and print each result
@@ -34,9 +36,10 @@ enum Command {
 fn main() -> ExitCode {
     sandbox::run_if_helper();
     let cli = Cli::parse();
-    let done = match cli.command.unwrap_or(Command::Serve(cli.serve)) {
+    let done = match cli.command.unwrap_or(Command::Serve(Box::new(cli.serve))) {
         Command::Serve(args) => commands::serve::run(&args),
         Command::Match(args) => commands::r#match::run(&args),
+        Command::Admin(args) => commands::admin::run(&args),
         Command::Perft(args) => commands::perft::run(&args),
         Command::Replay(args) => commands::replay::run(&args),
     };

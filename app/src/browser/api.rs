@@ -17,6 +17,23 @@ pub async fn post<T: DeserializeOwned>(
     call(Method::POST, path, bearer, serde_json::to_string(body).ok()).await
 }
 
+pub async fn patch<T: DeserializeOwned>(
+    path: &str,
+    bearer: Option<&str>,
+    body: &impl Serialize,
+) -> Result<T, Problem> {
+    call(Method::PATCH, path, bearer, serde_json::to_string(body).ok()).await
+}
+
+/// For what needs a token, or is read only after the page is live.
+pub async fn get<T: DeserializeOwned>(path: &str, bearer: Option<&str>) -> Result<T, Problem> {
+    call(Method::GET, path, bearer, None).await
+}
+
+pub async fn delete(path: &str, bearer: Option<&str>) -> Result<(), Problem> {
+    call(Method::DELETE, path, bearer, None).await
+}
+
 async fn call<T: DeserializeOwned>(
     method: Method,
     path: &str,
@@ -42,6 +59,8 @@ async fn exchange(
         .method(method)
         .header("content-type", "application/json");
     if let Some(token) = bearer {
+        // A header cannot hold what a paste may bring along.
+        let token: String = token.chars().filter(char::is_ascii_graphic).collect();
         request = request.header("authorization", &format!("Bearer {token}"));
     }
     let response = request.body(body).ok()?.send().await.ok()?;

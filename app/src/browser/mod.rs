@@ -4,17 +4,22 @@ mod address;
 pub mod api;
 mod clock;
 mod live;
+mod logins;
 mod seats;
+mod stored;
 
 use leptos::prelude::*;
 
 pub use address::{FollowHistory, current_address, show_address};
 pub use clock::{now, ticking_now};
 pub use live::{Live, follow};
+pub use logins::Logins;
 pub use seats::Seats;
+pub use stored::Stored;
 
 pub fn provide() {
     live::provide();
+    logins::provide();
     seats::provide();
     Effect::new(|| set_on_root("data-hydrated", ""));
 }

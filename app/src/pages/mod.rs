@@ -1,8 +1,12 @@
 //! One module a page.
 
+mod admin;
 mod card;
+mod donate;
+mod form;
 mod game;
 mod home;
+mod mine;
 mod missing;
 mod versus;
 
@@ -14,9 +18,13 @@ use model::Problem;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+pub use admin::AdminPage;
 pub use card::CardPage;
+pub use donate::DonatePage;
+pub use form::{EditAgentPage, NewAgentPage};
 pub use game::GamePage;
 pub use home::HomePage;
+pub use mine::MinePage;
 pub use missing::NoSuchPage;
 pub use versus::VersusPage;
 

@@ -1,7 +1,7 @@
 //! Ratings, tallies and page links, shown alike wherever they appear.
 
 use leptos::prelude::*;
-use model::{Paging, Standing, Tally};
+use model::{AgentStatus, Paging, Standing, Tally};
 
 pub fn rating(standing: &Standing) -> AnyView {
     let Some((rating, margin)) = standing.rating.zip(standing.margin) else {
@@ -12,6 +12,11 @@ pub fn rating(standing: &Standing) -> AnyView {
         false => ("", "The rating, with its 95% interval"),
     };
     view! { <span class="rating" title=title><b>{format!("{rating}{mark}")}</b><small>{format!(" ±{margin}")}</small></span> }.into_any()
+}
+
+/// Being active needs no tag.
+pub fn status_tag(status: AgentStatus) -> impl IntoView {
+    (status != AgentStatus::Active).then(|| view! { <span class="tag state" data-status=status.to_string()>{status.to_string().to_uppercase()}</span> })
 }
 
 pub fn tally_bar(Tally { wins, draws, losses }: Tally) -> impl IntoView {

@@ -2,12 +2,16 @@
 
 mod chart;
 mod errand;
+mod field;
 mod figures;
 mod icon;
 mod search;
+mod tries;
 
 pub use chart::RatingChart;
 pub use errand::{Errand, Trouble};
-pub use figures::{pager, rating, tally_bar, tally_cells};
+pub use field::{Form, FormTrouble, bound_line, field, line};
+pub use figures::{pager, rating, status_tag, tally_bar, tally_cells};
 pub use icon::{Glyph, icon};
 pub use search::{AgentSearch, Sheet};
+pub use tries::{costs, tries};

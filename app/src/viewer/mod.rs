@@ -1,7 +1,9 @@
 //! One viewer serves playing, watching and replaying.
 
+mod check;
 mod controls;
 mod history;
+mod note;
 mod playback;
 mod scoreboard;
 mod seat;
@@ -49,9 +51,11 @@ pub fn table(playback: Playback, address: String) -> impl IntoView {
         <div class="turn">
             <StatusLine playback seat />
             <SeatActions seat />
+            <check::CheckNotice playback />
         </div>
         <Controls playback />
         <History playback />
+        <div class="notes"><note::Note playback /></div>
     }
 }
 

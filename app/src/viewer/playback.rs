@@ -12,6 +12,7 @@ use crate::browser::{follow, now};
 /// Agents can finish a game in a blink; the eye needs this long for a move, and more for a pass.
 const PACE: Millis = 550;
 const PASS_PACE: Millis = 1100;
+const AUTOPILOT_PACE: Millis = 120;
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub enum Start {
@@ -139,7 +140,8 @@ impl Playback {
             if !self.playing.get() || self.at_end() {
                 return;
             }
-            let pace = if self.moment().forced { PASS_PACE } else { PACE };
+            let usual = if self.moment().forced { PASS_PACE } else { PACE };
+            let pace = if self.game.read().autopilot { AUTOPILOT_PACE } else { usual };
             let wait = (self.stepped_at.get_value() + pace - now()).clamp(0, pace);
             let next = self.ply.get() + 1;
             if let Ok(step) =

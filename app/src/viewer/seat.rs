@@ -40,6 +40,7 @@ impl Seat {
     pub fn is_to_move(self) -> bool {
         let playback = self.playback;
         playback.is_live()
+            && !playback.game.read().autopilot
             && playback.at_end()
             && self.side().is_some_and(|side| playback.moment().to_move == Some(side))
     }

@@ -21,6 +21,11 @@ impl Error {
         Error::Internal(cause.to_string())
     }
 
+    /// For background work, which is simply tried again later when it is refused.
+    pub(crate) fn unless_refused(self) -> Result<()> {
+        if matches!(self, Error::Refused(_)) { Ok(()) } else { Err(self) }
+    }
+
     /// What the caller is told. An internal cause goes to the log instead.
     pub fn into_problem(self) -> Problem {
         match self {
@@ -58,6 +63,8 @@ pub enum StartError {
     UnknownDatabase,
     #[error("the database was written by a newer release of Outflank, and was left untouched")]
     NewerDatabase,
+    #[error("{} is not the key that this database's secrets were encrypted with. Put the original back", .0.display())]
+    WrongKey(PathBuf),
     #[error("cannot open the database: {0}")]
     Database(String),
     #[error(transparent)]
@@ -74,4 +81,9 @@ impl From<sqlx::Error> for StartError {
     fn from(error: sqlx::Error) -> StartError {
         StartError::Database(error.to_string())
     }
+}
+
+/// Turns a parser's complaint into a refusal of `field`.
+pub(crate) fn at<E: Display>(field: &str) -> impl Fn(E) -> Problem {
+    move |why| Problem::in_field(field, why.to_string())
 }

@@ -2,11 +2,16 @@
 //! onto [`Arena`], and hold no rule, check or query of their own.
 
 mod agents;
+mod budget;
+mod donations;
 mod error;
 mod games;
+mod keys;
 mod ladder;
 mod limits;
 mod live;
+mod outside;
+mod owners;
 mod paging;
 mod settings;
 mod store;
@@ -17,14 +22,22 @@ use std::sync::Arc;
 use std::time::{SystemTime, UNIX_EPOCH};
 
 use governor::Quota;
-use model::Millis;
+use model::{GameKind, Millis};
+use tokio::sync::Semaphore;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
 pub use error::{Error, Result, StartError};
+pub use keys::OPERATOR_TOKEN_FILE;
 pub use limits::Origin;
 pub use live::Update;
-pub use settings::Settings;
+pub use settings::{NearSettings, Settings};
+
+/// The games that agents can enter.
+pub const GAMES: &[GameKind] = &[GameKind::Othello];
+const RANDOM: &str = "random";
+/// Unsaved drafts that may be waiting for an answer at once.
+const TRIALS: usize = 64;
 
 /// A handle on a running arena. Cheap to clone.
 #[derive(Clone)]
@@ -37,6 +50,12 @@ pub struct Parts {
     ladders: ladder::Ladders,
     queue: games::Queue,
     live: live::Live,
+    keys: keys::Keys,
+    outside: outside::Outside,
+    donations: donations::Donations,
+    logs: games::Logs,
+    guards: owners::Guards,
+    trials: Arc<Semaphore>,
     game_starts: limits::Limit,
     closing: CancellationToken,
     tasks: TaskTracker,
@@ -55,12 +74,19 @@ impl Arena {
     pub async fn open(settings: Settings) -> Result<Arena, StartError> {
         std::fs::create_dir_all(&settings.data)
             .map_err(|cause| StartError::unwritable(&settings.data, cause))?;
+        let trusted = referee::Client::trusted().map_err(Error::internal)?;
         let arena = Arena(Arc::new(Parts {
             store: store::Store::open(&settings.data, settings.database.as_deref()).await?,
             roster: agents::Roster::default(),
             ladders: ladder::Ladders::default(),
             queue: games::Queue::default(),
             live: live::Live::default(),
+            keys: keys::Keys::open(&settings.data)?,
+            outside: outside::Outside::new(&settings, &trusted)?,
+            donations: donations::Donations::new(&settings, &trusted),
+            logs: games::Logs::default(),
+            guards: owners::Guards::new(&settings),
+            trials: Arc::new(Semaphore::new(TRIALS)),
             game_starts: limits::Limit::new(
                 Quota::per_hour(settings.games_an_hour),
                 "started too many games",
@@ -70,7 +96,11 @@ impl Arena {
             settings,
         }));
         arena.enter_built_ins().await?;
-        arena.load_roster().await?;
+        arena.load_roster(None).await?;
+        arena.must_have_the_key()?;
+        arena.spawn(arena.clone().watch_models());
+        arena.spawn(arena.clone().keep_logs_trimmed());
+        arena.spawn(arena.clone().keep_confirming());
         arena.start_ladders().await?;
         arena.start_queue().await?;
         Ok(arena)
@@ -88,6 +118,17 @@ impl Arena {
     /// Whether the database answers.
     pub async fn health(&self) -> Result<()> {
         store::sql!("SELECT version FROM agents LIMIT 1").one::<i64>(&self.store).await.map(drop)
+    }
+
+    /// With the wrong key every game of a remote agent would fail, and new secrets be mixed in.
+    fn must_have_the_key(&self) -> Result<(), StartError> {
+        let agents = self.roster.select(|agent| agent.recipe.remote().is_some());
+        match agents.first().and_then(|agent| agent.recipe.remote()) {
+            Some(remote) if self.keys.unseal(&remote.address).is_err() => {
+                Err(StartError::WrongKey(self.settings.data.join(keys::KEY_FILE)))
+            }
+            _ => Ok(()),
+        }
     }
 
     /// Runs `work` in the background until it ends or the arena closes.

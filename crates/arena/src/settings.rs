@@ -2,6 +2,9 @@ use std::num::NonZeroU32;
 use std::path::PathBuf;
 use std::time::Duration;
 
+use near::{Account, Network, Wallet};
+use referee::{Address, AllowedHost, Secret};
+
 #[derive(Clone)]
 pub struct Settings {
     /// The folder for the SQLite file and the arena's keys.
@@ -14,10 +17,50 @@ pub struct Settings {
     pub patience: Duration,
     /// How long a counted pair stands before a new one may replace it.
     pub recount_after: Duration,
+    /// How long a void game waits before it is played anew.
+    pub replay_after: Duration,
     /// Games between agents that this node plays at once.
     pub games_at_once: u32,
     /// Games and pairs that one address may start in an hour.
     pub games_an_hour: NonZeroU32,
+    /// Agents that one address may enter in an hour. It may save and test ten times as often.
+    pub agents_an_hour: NonZeroU32,
+    /// Private addresses that owners may use.
+    pub allowed_hosts: Vec<AllowedHost>,
+    pub model_server: Address,
+    pub model_key: Option<Secret>,
+    /// Moves that the model server is asked for at once.
+    pub model_slots: usize,
+    pub llama_model: String,
+    pub deepseek_model: String,
+    pub hub: Option<Address>,
+    pub hub_token: Option<Secret>,
+    /// The daily budget of the model server, and that of the hub.
+    pub calls_a_day: u32,
+    /// How much of agents' requests and replies is kept.
+    pub log_bytes: u64,
+    pub near: NearSettings,
+}
+
+#[derive(Clone)]
+pub struct NearSettings {
+    pub network: Network,
+    /// The node and the redirect wallet, if not the network's usual ones.
+    pub rpc: Option<Address>,
+    pub wallet: Option<Wallet>,
+    /// Whether the site was built with NEAR Connect, and its list of wallets if not its own.
+    pub has_connect: bool,
+    pub wallet_list: Option<Address>,
+    /// Receives the built-in agents' donations.
+    pub account: Option<Account>,
+    /// How long the chain is asked about a transaction that it does not show.
+    pub confirm_for: Duration,
+}
+
+impl NearSettings {
+    pub(crate) fn wallet(&self) -> Option<Wallet> {
+        self.wallet.clone().or_else(|| self.network.default_wallet())
+    }
 }
 
 impl Default for Settings {
@@ -28,8 +71,29 @@ impl Default for Settings {
             top_level: u8::MAX,
             patience: Duration::from_hours(24),
             recount_after: Duration::from_hours(24),
+            replay_after: Duration::from_secs(60),
             games_at_once: 2000,
             games_an_hour: const { NonZeroU32::new(1200).unwrap() },
+            agents_an_hour: const { NonZeroU32::new(120).unwrap() },
+            allowed_hosts: Vec::new(),
+            model_server: "http://127.0.0.1:11434/v1".parse().expect("Ollama's address is one"),
+            model_key: None,
+            model_slots: 1,
+            llama_model: "llama3.2".into(),
+            deepseek_model: "deepseek-r1".into(),
+            hub: None,
+            hub_token: None,
+            calls_a_day: 20_000,
+            log_bytes: 1 << 30,
+            near: NearSettings {
+                network: Network::default(),
+                rpc: None,
+                wallet: None,
+                has_connect: false,
+                wallet_list: None,
+                account: None,
+                confirm_for: Duration::from_hours(1),
+            },
         }
     }
 }

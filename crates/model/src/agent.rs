@@ -1,16 +1,33 @@
-use crate::{AgentId, GameKind, Paging, RatingPoint, Standing, Tally};
+use crate::{AgentId, GameId, GameKind, Paging, RatingPoint, Standing, Support, Tally, Verdict};
 
 word_enum! {
     pub enum AgentKind {
         /// Random play or one of the arena's own engines.
         House,
+        Prompt,
+        Webhook,
+        NearHub,
     }
 }
 
 word_enum! {
     pub enum AgentStatus {
+        /// It has yet to finish a check game without a fault.
+        Pending,
         Active,
+        /// The operator's model that it needs is not there now.
+        Offline,
         Disabled,
+    }
+}
+
+word_enum! {
+    pub enum CheckState {
+        Running,
+        Passed,
+        Failed,
+        /// It ended early through no fault of the agent's.
+        CutShort,
     }
 }
 
@@ -36,7 +53,27 @@ wire! {
         #[serde(flatten)]
         pub agent: AgentBrief,
         pub built_in: bool,
+        pub public: bool,
+        /// The version that plays.
         pub version: u32,
+        /// A later version plays once it has passed its checks.
+        pub newest_version: u32,
+        /// It has passed a check in some game, so its further checks are against Random.
+        pub vetted: bool,
+        pub check: Option<Check>,
+        /// Why it cannot play, and what would help.
+        pub hindrance: Option<Hindrance>,
+        /// The time for one move, if it is held to one.
+        pub move_ms: Option<u32>,
+        /// The model of a prompt agent that is public or uses one of the operator's.
+        pub model: Option<String>,
+        /// The prompt of a public agent.
+        pub prompt: Option<String>,
+        pub support: Support,
+        pub faults: Vec<FaultCount>,
+        /// The moves that it was asked for, and how often it had to be asked again.
+        pub answers: u32,
+        pub second_tries: u32,
         pub game: GameKind,
         /// Every game that it has entered.
         pub games: Vec<GameKind>,
@@ -50,6 +87,27 @@ wire! {
         /// The agents that it met most recently.
         pub opponents: Vec<Rivalry>,
         pub paging: Paging,
+    }
+
+    /// The latest game that was to show that an agent can play without a fault.
+    pub struct Check {
+        pub game: GameId,
+        pub version: u32,
+        pub state: CheckState,
+        pub verdict: Option<Verdict>,
+        pub message: Option<String>,
+    }
+
+    pub struct Hindrance {
+        pub message: String,
+        /// For the operator to run.
+        pub command: Option<String>,
+    }
+
+    pub struct FaultCount {
+        pub verdict: Verdict,
+        pub games: u32,
+        pub latest: GameId,
     }
 
     /// An agent's finished games against one opponent.

@@ -24,6 +24,10 @@ wire! {
         pub version: Option<u32>,
         /// The agent's rating now.
         pub rating: Option<i32>,
+        /// The time for one move, if the agent is held to one.
+        pub move_ms: Option<u32>,
+        /// The tokens that its model used, once the game is over.
+        pub tokens: u32,
     }
 
     /// A game record, with what the arena knows besides. Times are Unix milliseconds.
@@ -32,6 +36,8 @@ wire! {
         #[serde(flatten)]
         pub record: GameRecord,
         pub purpose: Purpose,
+        /// Random moves finish the person's side.
+        pub autopilot: bool,
         #[cfg_attr(feature = "openapi", schema(value_type = Vec<Seat>))]
         pub seats: BySide<Seat>,
         #[cfg_attr(feature = "openapi", schema(value_type = i64))]

@@ -1,6 +1,6 @@
 use std::ops::AddAssign;
 
-use crate::{AgentId, AgentKind, GameKind, Millis, Side};
+use crate::{AgentBrief, AgentId, AgentKind, GameKind, Millis, Side};
 
 wire! {
     #[derive(Copy, Default, Eq)]
@@ -17,6 +17,8 @@ wire! {
         pub agent: AgentId,
         pub name: String,
         pub kind: AgentKind,
+        /// It keeps its place, but cannot play now.
+        pub offline: bool,
         /// Null until a pair has been counted.
         pub rating: Option<i32>,
         /// Half the width of the rating's 95% interval.
@@ -34,6 +36,8 @@ wire! {
     pub struct Leaderboard {
         pub game: GameKind,
         pub standings: Vec<Standing>,
+        /// Built-in agents that have no place yet because their model is missing.
+        pub offline: Vec<AgentBrief>,
         pub paging: Paging,
     }
 

@@ -23,20 +23,24 @@ macro_rules! wire {
 }
 
 mod agent;
+mod donation;
 mod exchange;
 mod hosted;
 mod id;
 mod ladder;
+mod owner;
 mod problem;
 mod program;
 mod record;
 mod topic;
 
 pub use agent::*;
+pub use donation::*;
 pub use exchange::*;
 pub use hosted::*;
 pub use id::*;
 pub use ladder::*;
+pub use owner::*;
 pub use problem::*;
 pub use program::*;
 pub use record::*;

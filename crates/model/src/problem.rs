@@ -11,6 +11,8 @@ word_enum! {
         TooLarge,
         UnreadableMove,
         IllegalMove,
+        /// The transaction is not one that counts as a donation.
+        NotADonation,
         /// The move's `ply` is not the game's.
         WrongPly,
         NotYourTurn,
@@ -38,7 +40,7 @@ impl Code {
             | Code::Unavailable
             | Code::Conflict => 409,
             Code::TooLarge => 413,
-            Code::UnreadableMove | Code::IllegalMove => 422,
+            Code::UnreadableMove | Code::IllegalMove | Code::NotADonation => 422,
             Code::Busy => 429,
             Code::Internal => 500,
         }

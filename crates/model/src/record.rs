@@ -36,6 +36,13 @@ word_enum! {
     }
 }
 
+impl Verdict {
+    /// Whether something went wrong with the loser, rather than on the board or by its choice.
+    pub fn is_fault(self) -> bool {
+        !matches!(self, Verdict::Ok | Verdict::Resigned | Verdict::Abandoned)
+    }
+}
+
 wire! {
     /// A game as the command line prints it and the API returns it.
     pub struct GameRecord {

@@ -1,5 +1,6 @@
 //! One module a subcommand.
 
+pub mod admin;
 pub mod r#match;
 pub mod perft;
 pub mod replay;

@@ -105,3 +105,18 @@ impl<S: Send + Sync> FromRequestParts<S> for Visitor {
         Ok(Visitor(address.into()))
     }
 }
+
+/// The address at which the visitor reached the arena.
+pub struct SiteAddress(pub url::Url);
+
+impl<S: Send + Sync> FromRequestParts<S> for SiteAddress {
+    type Rejection = Refusal;
+
+    async fn from_request_parts(parts: &mut Parts, _: &S) -> Result<Self, Refusal> {
+        let text = |name| parts.headers.get(name).and_then(|value| value.to_str().ok());
+        // A visitor who lies in these sends only their own browser astray.
+        let scheme = if text("x-forwarded-proto") == Some("https") { "https" } else { "http" };
+        let site = text("host").and_then(|host| format!("{scheme}://{host}").parse().ok());
+        Ok(SiteAddress(site.ok_or_else(|| Code::BadRequest.because("The request names no host."))?))
+    }
+}

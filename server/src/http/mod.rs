@@ -4,6 +4,7 @@ mod api;
 mod extract;
 mod refusal;
 mod site;
+mod wallet;
 
 use arena::Arena;
 use axum::extract::{DefaultBodyLimit, State};
@@ -23,6 +24,7 @@ const MAX_BODY: usize = 256 * 1024;
 pub fn router(arena: &Arena, behind_proxy: bool) -> Router {
     Router::new()
         .nest("/api/v1", api::router())
+        .merge(wallet::router())
         .route("/healthz", get(health))
         .with_state(arena.clone())
         .layer(Extension(BehindProxy(behind_proxy)))

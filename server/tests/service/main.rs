@@ -23,8 +23,16 @@ macro_rules! on_both_databases {
     };
 }
 
+mod authors;
+mod donations;
 mod doors;
+mod drafts;
 mod ladder;
+#[expect(dead_code, reason = "the referee's tests use the rest")]
+#[path = "../../../crates/referee/tests/agents/mock.rs"]
+mod mock;
+mod models;
+mod owners;
 mod people;
 mod restart;
 mod site;

@@ -1,7 +1,9 @@
 //! A running arena of a test's own, and a client for it.
 
 use std::io::{BufRead, BufReader};
+use std::net::TcpListener;
 use std::process::{Child, Command, Stdio};
+use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
 use reqwest::{Method, RequestBuilder};
@@ -18,7 +20,7 @@ pub struct Site {
     pub address: String,
     pub data: TempDir,
     pub client: reqwest::Client,
-    flags: Vec<String>,
+    pub flags: Vec<String>,
     server: Child,
 }
 
@@ -58,7 +60,13 @@ pub fn list(value: &Value) -> &[Value] {
 }
 
 pub fn outflank() -> Command {
-    Command::new(env!("CARGO_BIN_EXE_outflank"))
+    /// Stands where a test sets no model server or node, so that none calls a real one.
+    static NOBODY: LazyLock<TcpListener> =
+        LazyLock::new(|| TcpListener::bind("127.0.0.1:0").unwrap());
+    let nobody = format!("http://{}", NOBODY.local_addr().unwrap());
+    let mut command = Command::new(env!("CARGO_BIN_EXE_outflank"));
+    command.env("OUTFLANK_MODEL_SERVER", &nobody).env("OUTFLANK_NEAR_RPC", &nobody);
+    command
 }
 
 /// Tries until `attempt` gives something. The limit only keeps a broken test from hanging.
@@ -86,16 +94,8 @@ impl Site {
             sqlx::query(sqlx::AssertSqlSafe(create)).execute(&mut admin).await.unwrap();
         }
         let (server, address) = serve(&flags);
-        // This installs the TLS provider without which reqwest builds no client.
-        referee::Client::trusted().unwrap();
-        let client = reqwest::Client::builder().no_proxy();
-        Site {
-            address,
-            data,
-            client: client.redirect(reqwest::redirect::Policy::none()).build().unwrap(),
-            flags,
-            server,
-        }
+        let client = referee::Client::plain().unwrap();
+        Site { address, data, client, flags, server }
     }
 
     /// `kill -9`, and a new start on the same data.

@@ -12,6 +12,7 @@ pub fn Meet(card: RwSignal<Card>, look: &'static Look) -> impl IntoView {
     let (seats, errand, picking) = (expect_context::<Seats>(), Errand::new(), RwSignal::new(false));
     let (id, game) = (move || card.read_untracked().agent.id.clone(), card.read_untracked().game);
     let unavailable = move || card.read().agent.status != AgentStatus::Active;
+    let logins = expect_context();
     let play = move |side: Side| {
         view! {
             <button
@@ -26,7 +27,7 @@ pub fn Meet(card: RwSignal<Card>, look: &'static Look) -> impl IntoView {
     };
     let on_pick = Callback::new(move |opponent: AgentBrief| {
         picking.set(false);
-        errand.go(start_pair(NewPair { game, a: id(), b: opponent.id }));
+        errand.go(start_pair(NewPair { game, a: id(), b: opponent.id }, logins));
     });
     view! {
         <div class="meet">

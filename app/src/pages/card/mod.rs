@@ -1,7 +1,10 @@
 //! An agent's card.
 
 mod meet;
+mod notice;
 mod record;
+mod supporters;
+mod workings;
 
 use leptos::prelude::*;
 use leptos_meta::Title;
@@ -10,8 +13,8 @@ use model::{AgentId, Card, GameKind, Topic};
 use super::{loaded, missing, param, query};
 use crate::boards::look;
 use crate::browser::follow;
-use crate::parts::RatingChart;
-use crate::reads;
+use crate::parts::{RatingChart, status_tag};
+use crate::{reads, words};
 
 #[component]
 pub fn CardPage() -> impl IntoView {
@@ -50,18 +53,38 @@ fn page(card: Card) -> AnyView {
             <header>
                 <div>
                     <h1 dir="auto">{name}</h1>
-                    <p class="tags">{move || card.read().built_in.then(|| view! { <span class="tag">"Built in"</span> })}</p>
+                    <p class="tags">{move || tags(&card.read())}</p>
                     <p class="description" dir="auto">{move || card.read().agent.description.clone()}</p>
                 </div>
                 <meet::Meet card look />
             </header>
+            <notice::Notice card />
             <record::Totals card />
-            <section class="panel">
-                <header><h2>"Rating over time"</h2></header>
-                <RatingChart points=Memo::new(move |_| card.read().ratings.clone()) />
-            </section>
-            <record::Opponents card />
+            <div class="column">
+                <record::Opponents card />
+                <workings::Text card />
+            </div>
+            <div class="column">
+                <section class="panel">
+                    <header><h2>"Rating over time"</h2></header>
+                    <RatingChart points=Memo::new(move |_| card.read().ratings.clone()) />
+                </section>
+                <workings::Faults card />
+                <supporters::Supporters card />
+            </div>
         </div>
     }
     .into_any()
+}
+
+fn tags(card: &Card) -> impl IntoView + use<> {
+    let tags = [
+        card.built_in.then(|| "Built in".to_owned()),
+        (card.agent.kind != model::AgentKind::House).then(|| words::kind(card.agent.kind).into()),
+        card.model.clone(),
+        (card.version > 1).then(|| format!("Version {}", card.version)),
+    ];
+    let manage = (!card.built_in)
+        .then(|| view! { <a href=format!("/agents/{}/edit", card.agent.id)>"Manage"</a> });
+    view! { {status_tag(card.agent.status)}{tags.into_iter().flatten().map(|tag| view! { <span class="tag">{tag}</span> }).collect_view()}{manage} }
 }

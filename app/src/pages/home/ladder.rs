@@ -1,9 +1,9 @@
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use model::{Leaderboard, Standing, Topic};
+use model::{AgentBrief, AgentStatus, Leaderboard, Standing, Topic};
 
 use crate::browser::follow;
-use crate::parts::{pager, rating, tally_cells};
+use crate::parts::{pager, rating, status_tag, tally_cells};
 use crate::{reads, words};
 
 #[component]
@@ -40,7 +40,10 @@ pub fn Ladder(ladder: Leaderboard) -> impl IntoView {
                         <th class="wide">"Per move"</th>
                     </tr>
                 </thead>
-                <tbody>{move || ladder.read().standings.iter().map(row).collect_view()}</tbody>
+                <tbody>
+                    {move || ladder.read().standings.iter().map(row).collect_view()}
+                    {move || ladder.read().offline.iter().map(offline_row).collect_view()}
+                </tbody>
             </table>
             {move || ladder.read().standings.is_empty().then(|| view! { <p class="empty">"No agents on this page."</p> })}
             {move || pager(ladder.read().paging, &format!("/?game={game}&"))}
@@ -52,11 +55,22 @@ fn row(standing: &Standing) -> impl IntoView + use<> {
     view! {
         <tr>
             <td class="rank">{standing.rank}</td>
-            <th class="name" scope="row"><a href=format!("/agents/{}", standing.agent) dir="auto">{standing.name.clone()}</a></th>
+            <th class="name" scope="row"><a href=format!("/agents/{}", standing.agent) dir="auto">{standing.name.clone()}</a>{standing.offline.then(|| status_tag(AgentStatus::Offline))}</th>
             <td>{rating(standing)}</td>
             {tally_cells(standing.tally)}
             <td class="wide">{standing.tally.win_rate().map(|rate| format!("{}%", (rate * 100.0).round() as u32))}</td>
             <td class="wide quiet">{standing.mean_ms.map(words::duration)}</td>
+        </tr>
+    }
+}
+
+fn offline_row(agent: &AgentBrief) -> impl IntoView + use<> {
+    view! {
+        <tr>
+            <td></td>
+            <th class="name" scope="row"><a href=format!("/agents/{}", agent.id)>{agent.name.clone()}</a></th>
+            <td class="absent" colspan="4">{status_tag(agent.status)}</td>
+            <td class="wide" colspan="3"></td>
         </tr>
     }
 }

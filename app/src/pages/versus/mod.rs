@@ -12,7 +12,7 @@ use model::{
 
 use super::{loaded, missing, param, query, start};
 use crate::boards::look;
-use crate::browser::{api, follow};
+use crate::browser::{Logins, api, follow};
 use crate::parts::{Errand, Trouble};
 use crate::reads;
 use crate::viewer::Start;
@@ -20,8 +20,9 @@ use crate::words::count;
 use screen::{Pick, Screen};
 
 /// Starts two agents playing, and gives the address at which to watch them.
-pub async fn start_pair(new: NewPair) -> Result<String, Problem> {
-    let pair: Pair = api::post("/pairs", None, &new).await?;
+pub async fn start_pair(new: NewPair, logins: Logins) -> Result<String, Problem> {
+    let owner = untrack(|| logins.token(&new.a).or(logins.token(&new.b)));
+    let pair: Pair = api::post("/pairs", owner.as_deref(), &new).await?;
     let first = pair.games.first().cloned().unwrap_or_default();
     let then = pair.games.get(1).map(|second| format!("&then={second}")).unwrap_or_default();
     Ok(format!("/versus/{}/{}?game={}&show={first}{then}&watch", new.a, new.b, new.game))
@@ -100,6 +101,7 @@ fn page(
 fn Heading(versus: RwSignal<Versus>) -> impl IntoView {
     let (errand, Versus { game, a, b, .. }) = (Errand::new(), versus.get_untracked());
     let new = NewPair { game, a: a.id.clone(), b: b.id.clone() };
+    let logins = expect_context();
     let totals = move || {
         let tally = versus.read().tally;
         format!("{}–{} in wins, {}", tally.wins, tally.losses, count(tally.draws, "draw"))
@@ -126,7 +128,7 @@ fn Heading(versus: RwSignal<Versus>) -> impl IntoView {
                 <p>{totals}</p>
             </div>
             <p class="stakes">{stakes}</p>
-            <button class="primary" disabled=move || !can_meet() on:click=move |_| errand.go(start_pair(new.clone()))>"Play"</button>
+            <button class="primary" disabled=move || !can_meet() on:click=move |_| errand.go(start_pair(new.clone(), logins))>"Play"</button>
         </header>
         <Trouble problem=errand.trouble />
     }

@@ -1,10 +1,9 @@
 use engine::Searched;
-use model::{AgentBrief, AgentStatus, GameKind};
+use model::{AgentBrief, AgentKind, AgentStatus, GameKind};
 use rules::othello::Othello;
 
-use super::Recipe;
-use super::search::fold;
-use crate::store::{Json, sql};
+use super::{Chat, Manner, Recipe};
+use crate::store::{Json, Tx, sql};
 use crate::{Arena, Result, Settings, now};
 
 struct BuiltIn {
@@ -12,27 +11,67 @@ struct BuiltIn {
     name: String,
     description: String,
     recipe: Recipe,
+    games: Vec<GameKind>,
     games_at_once: u32,
 }
 
 fn built_ins(settings: &Settings) -> Vec<BuiltIn> {
-    let random = BuiltIn {
-        id: "random".into(),
-        name: "Random agent".into(),
-        description: "Plays any legal move, each as likely as the next.".into(),
-        recipe: Recipe::Random,
-        games_at_once: 1000,
+    // The cores bound their thinking, and slow opponents must not hold them up.
+    let house = |id, name, description: &str, recipe, games: &[GameKind]| BuiltIn {
+        id,
+        name,
+        description: description.into(),
+        recipe,
+        games: games.to_vec(),
+        games_at_once: u32::MAX,
     };
-    let levels =
-        Othello::LEVELS.iter().zip(1..=settings.top_level).map(|(description, level)| BuiltIn {
-            id: format!("engine-{level}"),
-            name: format!("Engine level {level}"),
-            description: (*description).into(),
-            recipe: Recipe::Engine { level },
-            // The cores bound its thinking. This only keeps slow opponents from holding it up.
-            games_at_once: 1000,
-        });
-    std::iter::once(random).chain(levels).collect()
+    let random = house(
+        crate::RANDOM.into(),
+        "Random agent".into(),
+        "Plays any legal move, each as likely as the next.",
+        Recipe::Random,
+        crate::GAMES,
+    );
+    let levels = Othello::LEVELS.iter().zip(1..=settings.top_level).map(|(description, level)| {
+        house(
+            format!("engine-{level}"),
+            format!("Engine level {level}"),
+            description,
+            Recipe::Engine { level },
+            &[GameKind::Othello],
+        )
+    });
+    let local = |family: &str, description: &str, chat: Chat, seconds| BuiltIn {
+        id: format!("local-{family}"),
+        name: format!("Local {family} agent"),
+        description: description.into(),
+        recipe: Recipe::Prompt {
+            remote: None,
+            chat,
+            manner: Manner { seconds, ..Manner::usual(AgentKind::Prompt) },
+        },
+        games: vec![GameKind::Othello],
+        games_at_once: 2,
+    };
+    let llama =
+        Chat::new(include_str!("../../agents/local-llama/prompt.txt"), &settings.llama_model);
+    let deepseek =
+        Chat::new(include_str!("../../agents/local-deepseek/prompt.txt"), &settings.deepseek_model);
+    let models = [
+        local(
+            "llama",
+            "A small language model on the arena's own server, told the rules and a few habits of good play.",
+            llama,
+            120,
+        ),
+        local(
+            "deepseek",
+            "A reasoning model on the arena's own server, which thinks aloud before each move.",
+            deepseek,
+            600,
+        ),
+    ];
+    std::iter::once(random).chain(levels).chain(models).collect()
 }
 
 impl Arena {
@@ -47,31 +86,49 @@ impl Arena {
 
     pub(crate) async fn enter_built_ins(&self) -> Result<()> {
         let mut tx = self.store.begin().await?;
-        for BuiltIn { id, name, description, recipe, games_at_once } in built_ins(&self.settings) {
-            sql!(
-                "INSERT INTO agents (id, name, name_key, description, built_in, version, games_at_once, created_at)
-                 VALUES ($1, $2, $3, $4, TRUE, 1, $5, $6)
-                 ON CONFLICT (id) DO UPDATE SET description = $4, games_at_once = $5",
-                id, name, fold(&name), description, games_at_once, now()
-            )
-            .run(&mut tx)
-            .await?;
-            sql!(
-                "INSERT INTO versions (agent, version, recipe, created_at) VALUES ($1, 1, $2, $3)
-                 ON CONFLICT DO NOTHING",
-                id,
-                Json(recipe),
-                now()
-            )
-            .run(&mut tx)
-            .await?;
-            sql!(
-                "INSERT INTO entries (agent, game, status) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING",
-                id, GameKind::Othello, AgentStatus::Active
-            )
-            .run(&mut tx)
-            .await?;
+        for agent in built_ins(&self.settings) {
+            enter(&mut tx, &agent).await?;
         }
         tx.commit().await
     }
+}
+
+async fn enter(tx: &mut Tx, agent: &BuiltIn) -> Result<()> {
+    let BuiltIn { id, name, description, recipe, games, games_at_once } = agent;
+    // No folded name has a capital, so this key cannot be taken by an agent that came earlier.
+    let key = format!("Built in {id}");
+    sql!(
+        "INSERT INTO agents (id, name, name_key, description, built_in, is_public, version, newest, games_at_once, created_at)
+         VALUES ($1, $2, $3, $4, TRUE, TRUE, 0, 0, $5, $6)
+         ON CONFLICT (id) DO UPDATE SET description = $4, games_at_once = $5, is_public = TRUE",
+        id, name, key, description, games_at_once, now()
+    )
+    .run(&mut *tx)
+    .await?;
+
+    // Another model or prompt is a new version, as for anyone.
+    let changed = sql!(
+        "INSERT INTO versions (agent, version, recipe, created_at)
+         SELECT id, newest + 1, $2, $3 FROM agents WHERE id = $1 AND NOT EXISTS
+             (SELECT 1 FROM versions WHERE agent = $1 AND version = agents.newest AND recipe = $2)",
+        id,
+        Json(recipe),
+        now()
+    );
+    if changed.run(&mut *tx).await? == 1 {
+        sql!("UPDATE agents SET version = newest + 1, newest = newest + 1 WHERE id = $1", id)
+            .run(&mut *tx)
+            .await?;
+        sql!("UPDATE counted SET stale = TRUE WHERE agent = $1", id).run(&mut *tx).await?;
+    }
+    for game in games {
+        let entry = sql!(
+            "INSERT INTO entries (agent, game, status) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING",
+            id,
+            game,
+            AgentStatus::Active
+        );
+        entry.run(&mut *tx).await?;
+    }
+    Ok(())
 }

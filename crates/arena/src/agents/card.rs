@@ -1,6 +1,9 @@
 use std::cmp::Reverse;
 
-use model::{AgentId, Card, GameKind, Millis, RatingPoint, Rivalry, Tally};
+use model::{
+    AgentId, AgentStatus, Card, FaultCount, GameId, GameKind, Hindrance, Millis, RatingPoint,
+    Rivalry, Tally, Verdict,
+};
 
 use crate::error::refuse;
 use crate::paging::Page;
@@ -18,6 +21,10 @@ record! {
         people_wins: u32,
         people_draws: u32,
         people_losses: u32,
+        answers: u32,
+        second_tries: u32,
+        check_game: Option<GameId>,
+        check_version: Option<u32>,
     }
 }
 
@@ -27,6 +34,10 @@ record! {
 
 record! {
     struct RivalryRow { opponent: AgentId, wins: u32, draws: u32, losses: u32 }
+}
+
+record! {
+    struct FaultRow { verdict: Verdict, games: u32, latest: GameId }
 }
 
 impl Arena {
@@ -57,10 +68,32 @@ impl Arena {
         let points: Vec<PointRow> = points.all(&self.store).await?;
         let (rivalries, paging) = page.cut(rivalries.all::<RivalryRow>(&self.store).await?);
 
+        let mut faults: Vec<FaultRow> = Vec::new();
+        if totals.answers > 0 {
+            faults = sql!(
+                "SELECT * FROM faults WHERE agent = $1 AND game = $2 ORDER BY games DESC, verdict",
+                id,
+                game
+            )
+            .all(&self.store)
+            .await?;
+        }
+        let settled =
+            agent.version == agent.newest && agent.status(game) != Some(AgentStatus::Pending);
+        let check = match totals.check_game.zip(totals.check_version) {
+            Some((check, version)) if !settled && version == agent.newest => {
+                Some(self.check(check, version).await?)
+            }
+            _ => None,
+        };
+        let barred =
+            || Hindrance { message: "The operator has disabled this agent.".into(), command: None };
+        let chat = agent.recipe.chat();
+
         let ladder = self.ladders.get(game);
         let mut opponents = Vec::new();
         for RivalryRow { opponent, wins, draws, losses } in rivalries {
-            let name = self.roster.get(&opponent)?.name.clone();
+            let name = self.roster.ever(&opponent)?.name.clone();
             let rating = ladder.rating(&opponent);
             opponents.push(Rivalry {
                 opponent,
@@ -75,9 +108,26 @@ impl Arena {
         Ok(Card {
             agent: self.brief(&agent, game),
             built_in: agent.built_in,
+            public: agent.is_public,
             version: agent.version,
+            newest_version: agent.newest,
+            vetted: agent.is_vetted(),
+            check,
+            hindrance: agent.barred.then(barred).or_else(|| self.lack(&agent.recipe)),
+            move_ms: agent.recipe.move_ms(),
+            model: chat
+                .filter(|_| agent.is_public || agent.recipe.remote().is_none())
+                .map(|chat| chat.model.clone()),
+            prompt: chat.filter(|_| agent.is_public).map(|chat| chat.prompt.clone()),
+            faults: faults
+                .into_iter()
+                .map(|FaultRow { verdict, games, latest }| FaultCount { verdict, games, latest })
+                .collect(),
+            support: self.support(id).await?,
+            answers: totals.answers,
+            second_tries: totals.second_tries,
             game,
-            games: agent.entries.iter().map(|entry| entry.0).collect(),
+            games: agent.games(),
             standing: ladder.standing(id).cloned(),
             against_agents: Tally { wins: totals.wins, draws: totals.draws, losses: totals.losses },
             against_people: Tally {

@@ -6,5 +6,6 @@ mod recipe;
 mod roster;
 mod search;
 
-pub(crate) use recipe::Recipe;
+pub(crate) use recipe::{Chat, Manner, Recipe, Remote};
 pub(crate) use roster::{Agent, Roster};
+pub(crate) use search::fold;

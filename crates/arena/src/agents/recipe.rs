@@ -1,37 +1,187 @@
+use std::sync::Arc;
+
 use engine::House;
-use model::{AgentId, AgentKind};
-use referee::Player;
+use model::{AgentId, AgentKind, CapField, Code, Numbering};
+use referee::{Endpoint, Hub, ModelServer, Player, Prompt, Secret, TextSettings, Webhook};
 use serde::{Deserialize, Serialize};
 
+use crate::error::refuse;
+use crate::keys::Sealed;
 use crate::store::{Json, sql};
-use crate::{Arena, Result};
+use crate::{Arena, Error, Result};
 
 /// How one version of an agent chooses a move. It is stored as JSON, so its shape is a format.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub(crate) enum Recipe {
     Random,
-    Engine { level: u8 },
+    Engine {
+        level: u8,
+    },
+    Webhook {
+        remote: Remote,
+        manner: Manner,
+    },
+    /// Without a `remote` it uses the operator's model server.
+    Prompt {
+        remote: Option<Remote>,
+        chat: Chat,
+        manner: Manner,
+    },
+    NearHub {
+        agent: String,
+        manner: Manner,
+    },
+    /// All that is left of an agent that the operator deleted.
+    Deleted,
+}
+
+/// An owner's address and the key that goes with it. An address can hold a key too.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Remote {
+    pub address: Sealed,
+    pub secret: Option<Sealed>,
+}
+
+/// How an agent that answers in text is asked.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Manner {
+    pub seconds: u32,
+    pub numbering: Numbering,
+    pub second_tries: u8,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Chat {
+    pub prompt: String,
+    pub model: String,
+    pub schema: bool,
+    pub max_tokens: u32,
+    pub cap_field: CapField,
+}
+
+impl Manner {
+    pub fn usual(kind: AgentKind) -> Manner {
+        let TextSettings { numbering, second_tries } =
+            if kind == AgentKind::NearHub { Hub::SETTINGS } else { TextSettings::default() };
+        Manner { seconds: 60, numbering, second_tries }
+    }
+
+    fn settings(self) -> TextSettings {
+        TextSettings { numbering: self.numbering, second_tries: self.second_tries }
+    }
+}
+
+impl Chat {
+    pub fn new(prompt: &str, model: &str) -> Chat {
+        let (prompt, model) = (prompt.trim().into(), model.into());
+        Chat {
+            prompt,
+            model,
+            schema: true,
+            max_tokens: Prompt::DEFAULT_MAX_TOKENS,
+            cap_field: CapField::Auto,
+        }
+    }
 }
 
 impl Recipe {
     pub fn kind(&self) -> AgentKind {
-        AgentKind::House
+        match self {
+            Recipe::Random | Recipe::Engine { .. } | Recipe::Deleted => AgentKind::House,
+            Recipe::Webhook { .. } => AgentKind::Webhook,
+            Recipe::Prompt { .. } => AgentKind::Prompt,
+            Recipe::NearHub { .. } => AgentKind::NearHub,
+        }
+    }
+
+    pub fn manner(&self) -> Option<Manner> {
+        match self {
+            Recipe::Webhook { manner, .. }
+            | Recipe::Prompt { manner, .. }
+            | Recipe::NearHub { manner, .. } => Some(*manner),
+            _ => None,
+        }
+    }
+
+    pub fn remote(&self) -> Option<&Remote> {
+        match self {
+            Recipe::Webhook { remote, .. } => Some(remote),
+            Recipe::Prompt { remote, .. } => remote.as_ref(),
+            _ => None,
+        }
+    }
+
+    pub fn chat(&self) -> Option<&Chat> {
+        match self {
+            Recipe::Prompt { chat, .. } => Some(chat),
+            _ => None,
+        }
+    }
+
+    /// The operator's model that it needs.
+    pub fn house_model(&self) -> Option<&str> {
+        self.chat().filter(|_| self.remote().is_none()).map(|chat| chat.model.as_str())
     }
 
     /// House players do bounded work and have no clock.
     pub fn move_ms(&self) -> Option<u32> {
-        None
+        self.manner().map(|manner| manner.seconds * 1000)
+    }
+
+    /// A hub is called once to run the agent, and once for its messages.
+    pub fn calls_a_move(&self) -> u32 {
+        if self.kind() == AgentKind::NearHub { 2 } else { 1 }
     }
 }
 
 impl Arena {
-    pub(crate) async fn player(&self, agent: &AgentId, version: u32) -> Result<Player> {
+    pub(crate) async fn recipe(&self, agent: &AgentId, version: u32) -> Result<Recipe> {
         let stored =
             sql!("SELECT recipe FROM versions WHERE agent = $1 AND version = $2", agent, version);
-        Ok(match stored.one::<Json<Recipe>>(&self.store).await?.0 {
+        let missing = || Code::NotFound.because(format!("The agent has no version {version}."));
+        Ok(stored.first::<Json<Recipe>>(&self.store).await?.ok_or_else(missing)?.0)
+    }
+
+    /// Refuses a recipe that this arena cannot play any more.
+    pub(crate) fn player(&self, recipe: &Recipe) -> Result<Player> {
+        Ok(match recipe {
             Recipe::Random => Player::House(House::Random),
-            Recipe::Engine { level } => Player::House(House::Level(level)),
+            Recipe::Engine { level } => Player::House(House::Level(*level)),
+            Recipe::Webhook { remote, manner } => Player::Webhook(Arc::new(Webhook {
+                endpoint: self.endpoint(remote)?,
+                settings: manner.settings(),
+            })),
+            Recipe::Prompt { remote, chat, manner } => Player::Prompt(Arc::new(Prompt {
+                server: match remote {
+                    Some(remote) => ModelServer::own(self.endpoint(remote)?),
+                    None => self.outside.model_server.clone(),
+                },
+                model: chat.model.clone(),
+                template: chat.prompt.parse().map_err(Error::internal)?,
+                schema: chat.schema,
+                max_tokens: chat.max_tokens,
+                cap_field: chat.cap_field,
+                settings: manner.settings(),
+            })),
+            Recipe::NearHub { agent, manner } => {
+                let Some(endpoint) = self.outside.hub.clone() else {
+                    refuse!(Unavailable, "This arena has no NEAR AI hub.")
+                };
+                Player::Hub(Arc::new(Hub {
+                    endpoint,
+                    agent: agent.parse().map_err(Error::internal)?,
+                    settings: manner.settings(),
+                }))
+            }
+            Recipe::Deleted => refuse!(Unavailable, "The agent was deleted."),
         })
+    }
+
+    fn endpoint(&self, remote: &Remote) -> Result<Endpoint> {
+        let address = self.keys.unseal(&remote.address)?.parse().map_err(Error::internal)?;
+        let secret = remote.secret.as_ref().map(|secret| self.keys.unseal(secret)).transpose()?;
+        let secret = Secret::parse(&secret.unwrap_or_default()).map_err(Error::internal)?;
+        Ok(Endpoint::new(&self.outside.guarded, address, secret))
     }
 }

@@ -3,68 +3,110 @@
 use std::collections::HashMap;
 use std::sync::{Arc, RwLock};
 
-use model::{AgentBrief, AgentId, AgentStatus, Code, GameKind};
+use model::{AgentBrief, AgentId, AgentStatus, Code, GameKind, Hindrance, Topic};
 
-use super::Recipe;
-use super::search::fold;
+use super::{Recipe, fold};
 use crate::error::refuse;
-use crate::store::{Json, record, sql};
+use crate::store::{FromRow, Json, Row, record, sql};
 use crate::{Arena, Result};
 
+record! {
+    /// What the `agents` table holds.
+    pub(crate) struct Profile {
+        id: AgentId,
+        name: String,
+        description: String,
+        built_in: bool,
+        is_public: bool,
+        near_account: Option<String>,
+        version: u32,
+        newest: u32,
+        games_at_once: u32,
+        calls_a_day: Option<u32>,
+        disabled: bool,
+        barred: bool,
+    }
+}
+
+record! {
+    struct EntryRow { recipe: Json<Recipe>, game: GameKind, status: AgentStatus }
+}
+
+struct Joined(Profile, EntryRow);
+
+impl FromRow for Joined {
+    fn from_row(row: &Row) -> Result<Joined> {
+        Ok(Joined(Profile::from_row(row)?, EntryRow::from_row(row)?))
+    }
+}
+
 pub(crate) struct Agent {
-    pub id: AgentId,
-    pub name: String,
-    pub description: String,
-    pub built_in: bool,
-    pub version: u32,
-    pub games_at_once: u32,
+    profile: Profile,
+    /// Of the version that plays.
     pub recipe: Recipe,
+    /// Never empty. A game that the owner has left is `Disabled`, and comes last.
     pub entries: Vec<(GameKind, AgentStatus)>,
     pub folded_name: String,
     pub folded_description: String,
 }
 
-record! {
-    struct EntryRow {
-        id: AgentId,
-        name: String,
-        description: String,
-        built_in: bool,
-        version: u32,
-        games_at_once: u32,
-        recipe: Json<Recipe>,
-        game: GameKind,
-        status: AgentStatus,
+impl std::ops::Deref for Agent {
+    type Target = Profile;
+
+    fn deref(&self) -> &Profile {
+        &self.profile
     }
 }
 
 impl Agent {
+    /// Whether or not its model is there now.
     pub fn status(&self, game: GameKind) -> Option<AgentStatus> {
-        self.entries.iter().find(|entry| entry.0 == game).map(|entry| entry.1)
+        let entered = self.entries.iter().find(|entry| entry.0 == game)?.1;
+        Some(if self.disabled || self.barred { AgentStatus::Disabled } else { entered })
     }
 
     pub fn is_active(&self, game: GameKind) -> bool {
         self.status(game) == Some(AgentStatus::Active)
     }
 
-    /// Refuses, with the reason, an agent that cannot start this game now.
-    pub fn must_be_active(&self, game: GameKind) -> Result<()> {
-        let name = &self.name;
-        match self.status(game) {
-            Some(AgentStatus::Active) => Ok(()),
-            Some(AgentStatus::Disabled) => refuse!(Unavailable, "{name} is disabled."),
-            None => refuse!(Unavailable, "{name} does not play {game}."),
-        }
+    pub fn games(&self) -> Vec<GameKind> {
+        self.entries
+            .iter()
+            .filter(|entry| entry.1 != AgentStatus::Disabled)
+            .map(|entry| entry.0)
+            .collect()
+    }
+
+    /// Whether it has passed a check in any game, after which Random does the checking.
+    pub fn is_vetted(&self) -> bool {
+        self.entries.iter().any(|entry| entry.1 == AgentStatus::Active)
+    }
+
+    pub fn is_deleted(&self) -> bool {
+        matches!(self.recipe, Recipe::Deleted)
     }
 }
 
 #[derive(Default)]
 pub(crate) struct Roster {
     agents: RwLock<HashMap<AgentId, Arc<Agent>>>,
+    /// Keeps an older reading from overwriting a newer one.
+    loading: tokio::sync::Mutex<()>,
 }
 
 impl Roster {
     pub fn get(&self, id: &AgentId) -> Result<Arc<Agent>> {
+        self.ever(id).and_then(|agent| {
+            if agent.is_deleted() {
+                refuse!(NotFound, "This agent was deleted.")
+            } else {
+                Ok(agent)
+            }
+        })
+    }
+
+    /// Also finds a deleted agent, whose games remain.
+    pub fn ever(&self, id: &AgentId) -> Result<Arc<Agent>> {
         let agent = self.agents.read().unwrap().get(id).cloned();
         agent.ok_or_else(|| {
             Code::NotFound.because(format!("There is no agent \"{:.40}\".", id.0)).into()
@@ -73,38 +115,98 @@ impl Roster {
 
     /// In no particular order.
     pub fn select(&self, wanted: impl Fn(&Agent) -> bool) -> Vec<Arc<Agent>> {
-        self.agents.read().unwrap().values().filter(|agent| wanted(agent)).cloned().collect()
+        let agents = self.agents.read().unwrap();
+        agents.values().filter(|agent| !agent.is_deleted() && wanted(agent)).cloned().collect()
     }
 }
 
-impl Arena {
-    pub(crate) async fn load_roster(&self) -> Result<()> {
-        let rows = sql!(
-            "SELECT id, name, description, built_in, agents.version, games_at_once, recipe, game, status
-             FROM agents
+macro_rules! agents_where {
+    ($condition:literal) => {
+        concat!(
+            "SELECT agents.*, recipe, game, status FROM agents
              JOIN versions ON versions.agent = id AND versions.version = agents.version
-             JOIN entries ON entries.agent = id"
-        );
+             JOIN entries ON entries.agent = id WHERE ",
+            $condition
+        )
+    };
+}
+
+impl Arena {
+    /// Reads one agent afresh, or all of them.
+    pub(crate) async fn load_roster(&self, only: Option<&AgentId>) -> Result<()> {
+        let _loading = self.roster.loading.lock().await;
+        let rows = only
+            .map_or_else(|| sql!(agents_where!("TRUE")), |id| sql!(agents_where!("id = $1"), id));
         let mut agents: HashMap<AgentId, Agent> = HashMap::new();
-        for row in rows.all::<EntryRow>(&self.store).await? {
-            let agent = agents.entry(row.id.clone()).or_insert_with(|| Agent {
-                folded_name: fold(&row.name),
-                folded_description: fold(&row.description),
-                id: row.id,
-                name: row.name,
-                description: row.description,
-                built_in: row.built_in,
-                version: row.version,
-                games_at_once: row.games_at_once,
-                recipe: row.recipe.0,
+        for Joined(profile, entry) in rows.all(&self.store).await? {
+            let agent = agents.entry(profile.id.clone()).or_insert_with(|| Agent {
+                folded_name: fold(&profile.name),
+                folded_description: fold(&profile.description),
+                profile,
+                recipe: entry.recipe.0,
                 entries: Vec::new(),
             });
-            agent.entries.push((row.game, row.status));
-            agent.entries.sort_by_key(|entry| entry.0 as usize);
+            agent.entries.push((entry.game, entry.status));
+            agent
+                .entries
+                .sort_by_key(|&(game, status)| (status == AgentStatus::Disabled, game as usize));
         }
         let loaded = agents.into_iter().map(|(id, agent)| (id, Arc::new(agent)));
         self.roster.agents.write().unwrap().extend(loaded);
         Ok(())
+    }
+
+    /// Lets everything that depends on an agent catch up with a stored change.
+    pub(crate) async fn agent_changed(&self, id: &AgentId) -> Result<()> {
+        self.load_roster(Some(id)).await?;
+        for &(game, _) in &self.roster.ever(id)?.entries {
+            self.live.touch(&Topic::Agent(game, id.clone()));
+            self.ladders.refit_soon(game);
+        }
+        self.ladders.to_place.notify_one();
+        Ok(())
+    }
+
+    /// What of the operator's a recipe needs and cannot have now.
+    pub(crate) fn lack(&self, recipe: &Recipe) -> Option<Hindrance> {
+        match recipe {
+            Recipe::NearHub { .. } if self.outside.hub.is_none() => {
+                Some(Hindrance { message: "This arena has no NEAR AI hub.".into(), command: None })
+            }
+            _ => self.outside.lack_of(recipe.house_model()?),
+        }
+    }
+
+    pub(crate) fn status(&self, agent: &Agent, game: GameKind) -> AgentStatus {
+        match agent.status(game) {
+            None | Some(AgentStatus::Disabled) => AgentStatus::Disabled,
+            Some(_) if self.lack(&agent.recipe).is_some() => AgentStatus::Offline,
+            Some(status) => status,
+        }
+    }
+
+    /// Refuses, with the reason, an agent that cannot start this game now. One that is pending can
+    /// play only people.
+    pub(crate) fn must_be_ready(
+        &self,
+        agent: &Agent,
+        game: GameKind,
+        against_person: bool,
+    ) -> Result<()> {
+        let name = &agent.name;
+        match self.status(agent, game) {
+            AgentStatus::Active => Ok(()),
+            AgentStatus::Pending if against_person => Ok(()),
+            AgentStatus::Pending => refuse!(
+                Unavailable,
+                "{name} is pending: it meets agents once it has finished a check game without a fault."
+            ),
+            AgentStatus::Offline => refuse!(Unavailable, "{name} is offline. Its card says why."),
+            AgentStatus::Disabled if agent.games().contains(&game) => {
+                refuse!(Unavailable, "{name} is disabled.")
+            }
+            AgentStatus::Disabled => refuse!(Unavailable, "{name} does not play {game}."),
+        }
     }
 
     pub(crate) fn brief(&self, agent: &Agent, game: GameKind) -> AgentBrief {
@@ -113,7 +215,7 @@ impl Arena {
             name: agent.name.clone(),
             description: agent.description.clone(),
             kind: agent.recipe.kind(),
-            status: agent.status(game).unwrap_or(AgentStatus::Disabled),
+            status: self.status(agent, game),
             rating: self.ladders.get(game).rating(&agent.id),
         }
     }

@@ -1,13 +1,17 @@
 //! The one way in which a game moves on, whoever moved: a judged insert, then a wake-up.
 
-use model::{Side, Topic, Verdict};
+use futures::future::OptionFuture;
+use model::{Purpose, Side, Topic, Verdict};
 use referee::{Answer, Table};
 
 use super::queue::FRONT;
-use super::settle::Ending;
+use super::settle::{Ending, Voided};
 use super::stored::StoredGame;
 use crate::store::{Query, sql};
 use crate::{Arena, Result};
+
+/// A model server's count is not to be trusted, and a game's sum must fit its column.
+const MAX_TOKENS: u64 = 1_000_000;
 
 /// What has happened at a table since it was last stored.
 pub(super) struct Step<'a> {
@@ -16,8 +20,7 @@ pub(super) struct Step<'a> {
     pub side: Side,
     /// Set when an agent was asked, which takes the game's lease.
     pub answer: Option<&'a Answer>,
-    /// Why the game is void, if it is.
-    pub void: Option<String>,
+    pub void: Option<Voided>,
 }
 
 impl Arena {
@@ -44,8 +47,8 @@ impl Arena {
             .map(|((side, action), seq)| {
                 let answer = step.answer.filter(|_| seq == step.seq);
                 sql!(
-                    "INSERT INTO moves (game, seq, side, action, micros, memory_kb)
-                     SELECT id, $2, $3, $4, $5, $6 FROM games
+                    "INSERT INTO moves (game, seq, side, action, micros, memory_kb, calls, tokens, second_tries)
+                     SELECT id, $2, $3, $4, $5, $6, $8, $9, $10 FROM games
                      WHERE id = $1 AND (lease_owner = $7 OR $7 IS NULL)
                      ON CONFLICT DO NOTHING",
                     id,
@@ -55,16 +58,22 @@ impl Arena {
                     answer.map(|answer| answer.time.as_micros() as i64),
                     answer.and_then(|answer| answer.memory_kb).map(|kb| kb as i64),
                     step.answer.map(|_| &self.queue.node),
+ answer.map_or(0, |answer| answer.calls), answer.map_or(0, |answer| answer.tokens.min(MAX_TOKENS) as u32), answer.map_or(0, Answer::second_tries),
                 )
             })
             .collect();
         let agent_is_next = fixture.agent_to_ask(table).is_some();
+        let asked = step.answer.zip(fixture.seats[step.side].agent());
+        let log = asked.and_then(|(answer, agent)| self.log(id, step.seq, agent, answer));
 
         // Most moves: an agent's, with an agent to follow. One statement needs no transaction.
         if ending.is_none() && step.answer.is_some() && agent_is_next && inserts.len() == 1 {
-            let stored = inserts.remove(0).run(&self.store).await? == 1;
+            let log = OptionFuture::from(log.map(|log| log.run(&self.store)));
+            // Sent together, the two share one sync to disk.
+            let (stored, logged) = tokio::join!(inserts.remove(0).run(&self.store), log);
             self.live.touch(&Topic::Game(id.clone()));
-            return Ok(stored);
+            logged.transpose()?;
+            return Ok(stored? == 1);
         }
 
         let mut tx = self.store.begin().await?;
@@ -73,12 +82,19 @@ impl Arena {
                 return Ok(false);
             }
         }
+        if let Some(log) = log {
+            log.run(&mut tx).await?;
+        }
         if let Some(ending) = &ending {
             self.settle(&mut tx, game, table, ending).await?;
         } else if !agent_is_next {
             sql!(
-                "UPDATE games SET queue_at = NULL, lease_owner = NULL, lease_until = 0, deadline = $2 WHERE id = $1",
-                id, self.deadline()
+                "UPDATE games SET lease_owner = NULL, lease_until = 0,
+                     queue_at = CASE WHEN autopilot THEN queue_at END,
+                     deadline = CASE WHEN NOT autopilot THEN CAST($2 AS BIGINT) END
+                 WHERE id = $1",
+                id,
+                self.deadline()
             )
             .run(&mut tx)
             .await?;
@@ -90,7 +106,7 @@ impl Arena {
         tx.commit().await?;
 
         if ending.is_some() {
-            self.announce_end(game);
+            self.announce_end(game).await;
         } else if agent_is_next && step.answer.is_none() {
             self.queue.people.wake.notify_one();
         }
@@ -111,9 +127,14 @@ impl Arena {
         }
     }
 
-    fn announce_end(&self, game: &StoredGame) {
+    async fn announce_end(&self, game: &StoredGame) {
+        if let Some((agent, _)) = game.fixture.checked()
+            && let Err(error) = self.agent_changed(agent).await
+        {
+            tracing::warn!(%agent, %error, "the roster lags until its next round");
+        }
         self.announce(&game.fixture);
-        if game.fixture.purpose == model::Purpose::Ladder {
+        if game.fixture.purpose == Purpose::Ladder {
             self.ladders.refit_soon(game.fixture.game);
         }
     }

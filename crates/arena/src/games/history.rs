@@ -47,7 +47,7 @@ impl Arena {
         b: &AgentId,
         before: Option<&GameId>,
     ) -> Result<Versus> {
-        let (agent_a, agent_b) = (self.roster.get(a)?, self.roster.get(b)?);
+        let (agent_a, agent_b) = (self.roster.ever(a)?, self.roster.ever(b)?);
         if a == b {
             refuse!(NotFound, "An agent has no games against itself.");
         }
@@ -124,11 +124,13 @@ impl Arena {
             let agent = fixture.seats[side].agent();
             Ok(Seat {
                 name: match agent {
-                    Some(id) => self.roster.get(id)?.name.clone(),
+                    Some(id) => self.roster.ever(id)?.name.clone(),
                     None => "Visitor".into(),
                 },
                 version: fixture.seats[side].version(),
                 rating: agent.and_then(|id| ladder.rating(id)),
+                move_ms: fixture.seats[side].move_ms(),
+                tokens: BySide::new(progress.first_tokens, progress.second_tokens)[side],
                 agent: agent.cloned(),
             })
         };
@@ -136,6 +138,7 @@ impl Arena {
             id: game.id.clone(),
             record,
             purpose: fixture.purpose,
+            autopilot: fixture.autopilot,
             seats: BySide::new(seat(Side::First)?, seat(Side::Second)?),
             created_at: progress.created_at,
             finished_at: progress.finished_at,

@@ -2,11 +2,13 @@
 
 mod commit;
 mod history;
+mod logs;
 mod people;
 mod queue;
 mod runner;
 mod settle;
 mod stored;
 
+pub(crate) use logs::Logs;
 pub(crate) use queue::Queue;
 pub(crate) use stored::{Fixture, Occupant, matchup};

@@ -8,17 +8,26 @@ use rules::Illegal;
 
 use super::commit::Step;
 use super::queue::FRONT;
+use super::settle::Voided;
 use super::stored::{Loaded, StoredGame};
 use super::{Fixture, Occupant};
+use crate::budget::{Spender, hold};
 use crate::error::refuse;
 use crate::store::sql;
 use crate::{Arena, Origin, Result, now, tokens};
 
 impl Arena {
-    /// Seats the caller against an agent. Only the token in the reply can move for them.
-    pub async fn start_game(&self, new: &NewGame, origin: Origin) -> Result<SeatGrant> {
+    /// Seats the caller against an agent. Only the token in the reply can move for them. With the
+    /// owner's `token` the game may use the part of the budget that visitors cannot.
+    pub async fn start_game(
+        &self,
+        new: &NewGame,
+        token: Option<&str>,
+        origin: Origin,
+    ) -> Result<SeatGrant> {
         let agent = self.roster.get(&new.opponent)?;
-        agent.must_be_active(new.game)?;
+        self.must_be_ready(&agent, new.game, true)?;
+        let spender = Spender::Visitor.or_owner(&agent.id, self.owned_by(token).await?.as_ref());
         self.game_starts.spend(origin)?;
 
         let (side, seat_token) = (new.side.unwrap_or(Side::First), tokens::secret());
@@ -26,11 +35,13 @@ impl Arena {
             true => Occupant::Person { fingerprint: tokens::fingerprint(&seat_token) },
             false => Occupant::from(&*agent),
         });
+        let purpose = if agent.is_active(new.game) { Purpose::Friendly } else { Purpose::Check };
+        let mut fixture = Fixture::new(new.game, purpose, seats);
         let mut tx = self.store.begin().await?;
-        let id = self
-            .insert_game(&mut tx, &Fixture::new(new.game, Purpose::Friendly, seats), FRONT, 0)
-            .await?;
+        fixture.holds = hold(&mut tx, self.game_needs(&agent, new.game, !side, spender)).await?;
+        let id = self.insert_game(&mut tx, &fixture, FRONT, 0).await?;
         tx.commit().await?;
+        self.announce(&fixture);
         self.queue.people.wake.notify_one();
         Ok(SeatGrant { id, side, seat_token })
     }
@@ -83,6 +94,24 @@ impl Arena {
         }
     }
 
+    /// Lets random moves finish the token's side of a check game.
+    pub async fn start_autopilot(&self, id: &GameId, token: &str) -> Result<HostedGame> {
+        let game = self.stored_game(id).await?;
+        seat_of(&game, token)?;
+        if game.fixture.purpose != Purpose::Check {
+            refuse!(Conflict, "Random moves can only finish the check game of a pending agent.");
+        }
+        let start = sql!(
+            "UPDATE games SET autopilot = TRUE, queue_at = $2, deadline = NULL WHERE id = $1 AND status = 'playing'",
+            id,
+            FRONT
+        );
+        start.run(&self.store).await?;
+        self.queue.people.wake.notify_one();
+        self.live.touch(&model::Topic::Game(id.clone()));
+        self.game(id).await
+    }
+
     /// Ends the games whose person is past the deadline.
     pub(super) async fn expire_abandoned(&self) -> Result<()> {
         let due = sql!("SELECT id FROM games WHERE deadline < $1 LIMIT 1000", now());
@@ -95,8 +124,11 @@ impl Arena {
             let Some(side) = table.to_move().filter(late) else { continue };
             // Opening a board and walking away is no game, and no win for the agent.
             let untouched = table.log_from(0).iter().all(|entry| entry.side != side);
-            let (seq, void) =
-                (table.seq(), untouched.then(|| "The visitor never moved.".to_owned()));
+            let (seq, void) = (
+                table.seq(),
+                untouched
+                    .then(|| Voided { why: "The visitor never moved.".into(), passing: false }),
+            );
             table.forfeit(side, Verdict::Abandoned, Some("The visitor left the game.".into()));
             self.commit(&game, &*table, Step { seq, side, answer: None, void }).await?;
         }

@@ -156,7 +156,7 @@ impl Arena {
         let mut running = self.queue.lane(which).running.lock().unwrap();
         let has_room = |id: &AgentId| {
             let playing = running.by_agent.get(id).copied().unwrap_or(0);
-            self.roster.get(id).is_ok_and(|agent| playing < agent.games_at_once)
+            self.roster.ever(id).is_ok_and(|agent| playing < agent.games_at_once)
         };
         if running.games >= self.settings.games_at_once || !game.agents().all(has_room) {
             return None;
@@ -192,6 +192,8 @@ impl Arena {
             sleep(TICK).await;
             if tick % 5 == 0 {
                 self.game_starts.forget_idle();
+                self.guards.forget_idle();
+                self.donations.calls.forget_idle();
                 let renewal = sql!(
                     "UPDATE games SET lease_until = $2 WHERE queue_at IS NOT NULL AND lease_owner = $1",
                     self.queue.node,

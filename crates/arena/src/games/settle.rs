@@ -1,22 +1,26 @@
 //! A game's end and every total that it changes, in one transaction.
 
-use std::time::Duration;
-
-use model::{Side, Status, Tally, Verdict};
+use model::{BySide, Side, Status, Tally, Verdict};
 use referee::{Outcome, Table};
 
 use super::Fixture;
 use super::stored::StoredGame;
-use crate::store::{Tx, sql};
+use crate::store::{Tx, record, sql};
 use crate::{Arena, Result, after, now};
 
-/// How often a pair's void game is tried again, and after how long.
+/// How often a void game between agents is tried again.
 const REPLAYS: u32 = 2;
-const REPLAY_AFTER: Duration = Duration::from_secs(60);
 
 pub(super) enum Ending {
     Finished(Outcome),
-    Void(String),
+    Void(Voided),
+}
+
+#[derive(Clone)]
+pub(super) struct Voided {
+    pub why: String,
+    /// Whether another try might go better.
+    pub passing: bool,
 }
 
 impl Ending {
@@ -26,6 +30,12 @@ impl Ending {
             Ending::Void(_) => None,
         }
     }
+}
+
+record! {
+    /// What one side's moves took.
+    #[derive(Default)]
+    struct Usage { answers: i64, calls: i64, tokens: i64, second_tries: i64 }
 }
 
 impl Arena {
@@ -41,32 +51,97 @@ impl Arena {
             Ending::Finished(outcome) => {
                 (Status::Finished, outcome.winner, outcome.message.as_ref())
             }
-            Ending::Void(why) => (Status::Void, None, Some(why)),
+            Ending::Void(void) => (Status::Void, None, Some(&void.why)),
         };
         let scores = table.scores();
+        self.note_check(tx, &game.id, fixture, ending.verdict()).await?;
+        let usage = usage(tx, game).await?;
         sql!(
             "UPDATE games SET status = $2, finished_at = $3, moves = $4, first_score = $5, second_score = $6,
-                 winner = $7, verdict = $8, message = $9,
+                 winner = $7, verdict = $8, message = $9, first_tokens = $10, second_tokens = $11,
                  queue_at = NULL, lease_owner = NULL, lease_until = 0, deadline = NULL
              WHERE id = $1",
             game.id, status, now(), table.moves().join(","), scores[Side::First], scores[Side::Second],
-            winner, ending.verdict(), message
+            winner, ending.verdict(), message, usage[Side::First].tokens, usage[Side::Second].tokens
         )
         .run(&mut *tx)
         .await?;
 
-        if status == Status::Finished {
+        // A check against Random is the agent's own affair, and no part of its record.
+        if status == Status::Finished && (fixture.pair.is_some() || fixture.agents().is_none()) {
             add_to_totals(tx, fixture, winner).await?;
+            add_to_conduct(tx, game, &usage, ending.verdict().zip(winner)).await?;
         }
-        match &fixture.pair {
-            Some(_) if status == Status::Void && fixture.replays < REPLAYS => {
-                let replay = Fixture { replays: fixture.replays + 1, ..fixture.clone() };
-                self.insert_game(tx, &replay, now(), after(REPLAY_AFTER)).await.map(drop)
+        for hold in &fixture.holds {
+            hold.settle(tx, usage[hold.side].calls).await?;
+        }
+        if matches!(ending, Ending::Void(void) if void.passing)
+            && fixture.agents().is_some()
+            && fixture.replays < REPLAYS
+        {
+            let mut replay = Fixture { replays: fixture.replays + 1, ..fixture.clone() };
+            for hold in &mut replay.holds {
+                *hold = hold.renewed(tx).await?;
             }
-            Some(pair) => self.close_pair_game(tx, pair, fixture).await,
-            None => Ok(()),
+            self.insert_game(tx, &replay, now(), after(self.settings.replay_after)).await?;
+        } else if let Some(pair) = &fixture.pair {
+            self.close_pair_game(tx, pair, fixture).await?;
+        }
+        Ok(())
+    }
+}
+
+async fn usage(tx: &mut Tx, game: &StoredGame) -> Result<BySide<Usage>> {
+    let mut usage = BySide::<Usage>::default();
+    // People and house players, who have no clock, make no calls either.
+    for side in Side::BOTH.into_iter().filter(|&side| game.fixture.seats[side].move_ms().is_some())
+    {
+        let sums = sql!(
+            "SELECT COUNT(micros) AS answers, CAST(COALESCE(SUM(calls), 0) AS BIGINT) AS calls,
+                 CAST(COALESCE(SUM(tokens), 0) AS BIGINT) AS tokens,
+                 CAST(COALESCE(SUM(second_tries), 0) AS BIGINT) AS second_tries
+             FROM moves WHERE game = $1 AND side = $2",
+            game.id,
+            side
+        );
+        usage[side] = sums.one(&mut *tx).await?;
+    }
+    Ok(usage)
+}
+
+/// Counts second tries and faults. `decided` is the verdict and the winner, unless it is a draw.
+async fn add_to_conduct(
+    tx: &mut Tx,
+    game: &StoredGame,
+    usage: &BySide<Usage>,
+    decided: Option<(Verdict, Side)>,
+) -> Result<()> {
+    let fixture = &game.fixture;
+    for side in Side::BOTH.into_iter().filter(|&side| usage[side].answers > 0) {
+        let agent = fixture.seats[side].agent();
+        sql!(
+            "UPDATE entries SET answers = answers + $3, second_tries = second_tries + $4
+             WHERE agent = $1 AND game = $2",
+            agent,
+            fixture.game,
+            usage[side].answers,
+            usage[side].second_tries
+        )
+        .run(&mut *tx)
+        .await?;
+        if let Some((verdict, _)) =
+            decided.filter(|&(verdict, winner)| verdict.is_fault() && winner != side)
+        {
+            sql!(
+                "INSERT INTO faults (agent, game, verdict, games, latest) VALUES ($1, $2, $3, 1, $4)
+                 ON CONFLICT (agent, game, verdict) DO UPDATE SET games = faults.games + 1, latest = $4",
+                agent, fixture.game, verdict, game.id
+            )
+            .run(&mut *tx)
+            .await?;
         }
     }
+    Ok(())
 }
 
 async fn add_to_totals(tx: &mut Tx, fixture: &Fixture, winner: Option<Side>) -> Result<()> {

@@ -4,8 +4,9 @@ use model::{AgentId, BySide, Code, GameId, GameKind, Millis, Purpose, Side, Stat
 use referee::Table;
 use rules::Seed;
 
-use crate::agents::Agent;
-use crate::store::{Column, FromRow, Row, Tx, record, sql};
+use crate::agents::{Agent, Recipe};
+use crate::budget::Hold;
+use crate::store::{Column, FromRow, Json, Row, Tx, record, sql};
 use crate::{Arena, Error, Result, now, tokens};
 
 /// Names the meetings of two agents in one game, whichever of them is named first.
@@ -21,15 +22,19 @@ pub(crate) enum Occupant {
 
 impl From<&Agent> for Occupant {
     fn from(agent: &Agent) -> Occupant {
-        Occupant::Agent {
-            id: agent.id.clone(),
-            version: agent.version,
-            move_ms: agent.recipe.move_ms(),
-        }
+        Occupant::of(&agent.id, agent.version, &agent.recipe)
     }
 }
 
 impl Occupant {
+    pub fn of(agent: &AgentId, version: u32, recipe: &Recipe) -> Occupant {
+        Occupant::Agent { id: agent.clone(), version, move_ms: recipe.move_ms() }
+    }
+
+    pub fn move_ms(&self) -> Option<u32> {
+        self.columns().2
+    }
+
     pub fn agent(&self) -> Option<&AgentId> {
         self.columns().0
     }
@@ -66,11 +71,33 @@ pub(crate) struct Fixture {
     pub pair: Option<String>,
     pub replays: u32,
     pub seats: BySide<Occupant>,
+    pub holds: Vec<Hold>,
+    /// Random moves finish the person's side. Unlike the rest, this is set during the game.
+    pub autopilot: bool,
 }
 
 impl Fixture {
     pub fn new(game: GameKind, purpose: Purpose, seats: BySide<Occupant>) -> Fixture {
-        Fixture { game, options: "{}".into(), purpose, pair: None, replays: 0, seats }
+        let options = Fixture::draw_options(game);
+        Fixture {
+            game,
+            options,
+            purpose,
+            pair: None,
+            replays: 0,
+            seats,
+            holds: Vec::new(),
+            autopilot: false,
+        }
+    }
+
+    pub fn draw_options(_: GameKind) -> String {
+        "{}".into()
+    }
+
+    pub fn table(game: GameKind, options: &str, seed: &str) -> Result<Box<dyn Table>> {
+        let seed = Seed(hex::FromHex::from_hex(seed).map_err(Error::internal)?);
+        referee::table(game, options, &seed).map_err(Error::internal)
     }
 
     pub fn agents(&self) -> Option<BySide<&AgentId>> {
@@ -78,7 +105,7 @@ impl Fixture {
     }
 
     pub fn is_person(&self, side: Side) -> bool {
-        self.seats[side].agent().is_none()
+        self.seats[side].agent().is_none() && !self.autopilot
     }
 
     /// The agent to ask next, if play waits for one or one has a hidden choice to make.
@@ -88,8 +115,7 @@ impl Fixture {
 
     /// Replays a log. Forced actions are in it, but the referee plays those by itself.
     fn replay(&self, seed: &str, log: &[LogRow]) -> Result<Box<dyn Table>> {
-        let seed = Seed(hex::FromHex::from_hex(seed).map_err(Error::internal)?);
-        let mut table = referee::table(self.game, &self.options, &seed).map_err(Error::internal)?;
+        let mut table = Fixture::table(self.game, &self.options, seed)?;
         for (seq, entry) in log.iter().enumerate() {
             if let Some(action) = entry.action.as_ref().filter(|_| seq == table.seq()) {
                 table.play(entry.side, action).map_err(Error::internal)?;
@@ -109,6 +135,8 @@ record! {
         moves: String,
         first_score: u32,
         second_score: u32,
+        first_tokens: u32,
+        second_tokens: u32,
         winner: Option<Side>,
         verdict: Option<Verdict>,
         message: Option<String>,
@@ -130,6 +158,8 @@ impl FromRow for StoredGame {
             purpose: Column::get(row, "purpose")?,
             pair: Column::get(row, "pair")?,
             replays: Column::get(row, "replays")?,
+            holds: Json::get(row, "holds")?.0,
+            autopilot: Column::get(row, "autopilot")?,
             seats: BySide::new(
                 Occupant::read(
                     row,
@@ -174,9 +204,9 @@ impl Arena {
             "INSERT INTO games (id, game, options, seed, purpose, pair, matchup, replays,
                  first_agent, first_version, first_move_ms, first_token,
                  second_agent, second_version, second_move_ms, second_token,
-                 status, created_at, queue_at, lease_until, deadline)
+                 status, created_at, queue_at, lease_until, deadline, holds)
              VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16,
-                 $17, $18, $19, $20, $21)",
+                 $17, $18, $19, $20, $21, $22)",
             id,
             fixture.game,
             fixture.options,
@@ -202,9 +232,11 @@ impl Arena {
             agent_starts.then_some(queue_at),
             not_before,
             (!agent_starts).then(|| self.deadline()),
+            Json(&fixture.holds),
         )
-        .run(tx)
+        .run(&mut *tx)
         .await?;
+        self.note_check(tx, &id, fixture, None).await?;
         Ok(id)
     }
 

@@ -5,4 +5,5 @@ mod placement;
 mod rating;
 mod standings;
 
+pub(crate) use placement::PLACEMENT_PAIRS;
 pub(crate) use standings::Ladders;

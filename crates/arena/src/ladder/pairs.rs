@@ -3,6 +3,7 @@
 use model::{AgentId, BySide, GameId, GameKind, Millis, NewPair, Pair, Purpose, Side, Tally};
 
 use crate::agents::Agent;
+use crate::budget::{Spender, hold};
 use crate::error::refuse;
 use crate::games::{Fixture, Occupant, matchup};
 use crate::store::{Tx, Via, record, sql};
@@ -39,26 +40,38 @@ record! {
     }
 }
 
+pub(super) struct Asker {
+    origin: Origin,
+    /// The agent whose token came with the call.
+    owner: Option<AgentId>,
+}
+
 impl Arena {
     /// Starts two agents playing. If they already are, that pair is the answer.
-    pub async fn request_pair(&self, new: &NewPair, origin: Origin) -> Result<Pair> {
+    pub async fn request_pair(
+        &self,
+        new: &NewPair,
+        token: Option<&str>,
+        origin: Origin,
+    ) -> Result<Pair> {
         let (a, b) = (self.roster.get(&new.a)?, self.roster.get(&new.b)?);
         if a.id == b.id {
             refuse!(BadRequest, "An agent cannot play itself. Name two different agents.");
         }
-        a.must_be_active(new.game)?;
-        b.must_be_active(new.game)?;
-        self.queue_pair(new.game, &a, &b, Some(origin)).await
+        let owner = self.owned_by(token).await?;
+        self.queue_pair(new.game, &a, &b, Some(Asker { origin, owner })).await
     }
 
-    /// `asked_by` is the visitor who wants the pair; placement has none.
+    /// Placement has no `asked_by`.
     pub(super) async fn queue_pair(
         &self,
         game: GameKind,
         a: &Agent,
         b: &Agent,
-        asked_by: Option<Origin>,
+        asked_by: Option<Asker>,
     ) -> Result<Pair> {
+        self.must_be_ready(a, game, false)?;
+        self.must_be_ready(b, game, false)?;
         let (pair, matchup) = (tokens::timed_id(), matchup(game, &a.id, &b.id));
         let mut tx = self.store.begin().await?;
         // First of all: this waits for a pair that is ending, whose count decides our purpose.
@@ -94,23 +107,37 @@ impl Arena {
             }
             ahead = ahead.max(open.pairs - 1);
         }
-        if let Some(origin) = asked_by {
-            self.game_starts.spend(origin)?;
+        if let Some(asker) = &asked_by {
+            self.game_starts.spend(asker.origin)?;
         }
         let purpose = self.next_purpose(&mut tx, game, a, b).await?;
-        let fixtures = [[a, b], [b, a]].map(|agents| Fixture {
-            pair: Some(pair.clone()),
-            ..Fixture::new(game, purpose, BySide(agents.map(Occupant::from)))
-        });
+        let spender = |agent: &Agent| match &asked_by {
+            Some(asker) => Spender::Visitor.or_owner(&agent.id, asker.owner.as_ref()),
+            None => Spender::Ladder,
+        };
+        // Each stale pair is queued once, so that one that ends void is not replayed for ever.
+        for (agent, opponent) in [(a, b), (b, a)] {
+            sql!("UPDATE counted SET stale = FALSE WHERE game = $1 AND agent = $2 AND opponent = $3 AND stale", game, agent.id, opponent.id).run(&mut tx).await?;
+        }
+        // One fixture, so that both games have the same options.
+        let seats = |agents: [&Agent; 2]| BySide(agents.map(Occupant::from));
+        let mut fixture =
+            Fixture { pair: Some(pair), ..Fixture::new(game, purpose, seats([a, b])) };
         let mut games = Vec::new();
-        for (fixture, order) in fixtures.iter().zip(0..) {
+        for (agents, order) in [[a, b], [b, a]].into_iter().zip(0..) {
+            let needs = BySide::from_fn(|side| {
+                let agent = BySide(agents)[side];
+                self.game_needs(agent, game, side, spender(agent))
+            });
+            fixture.holds = hold(&mut tx, needs.0.into_iter().flatten().collect()).await?;
+            fixture.seats = seats(agents);
             games.push(
-                self.insert_game(&mut tx, fixture, now() + ahead * SETBACK + order, 0).await?,
+                self.insert_game(&mut tx, &fixture, now() + ahead * SETBACK + order, 0).await?,
             );
         }
         tx.commit().await?;
         self.queue.agents.wake.notify_one();
-        self.announce(&fixtures[0]);
+        self.announce(&fixture);
         Ok(Pair { games, purpose, created: true })
     }
 

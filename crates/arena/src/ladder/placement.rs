@@ -1,17 +1,20 @@
-//! Finds a newly active agent its first opponents.
+//! The pairs that nobody has to ask for: a newly active agent's first, and a new version's.
 
+use std::collections::HashMap;
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use model::{AgentId, GameKind};
-use rand::seq::IndexedRandom;
+use model::{AgentId, AgentStatus, GameKind};
+use rand::seq::SliceRandom;
 
 use crate::agents::Agent;
 use crate::store::{record, sql};
-use crate::{Arena, Result};
+use crate::{Arena, Error, Result};
 
-/// A newly active agent is placed against at most this many opponents.
+/// A newly active agent is placed against at most this many opponents. A new version replays its
+/// counted pairs this many at a time.
 pub(crate) const PLACEMENT_PAIRS: usize = 8;
+/// What had to wait for a budget or a model is tried again this often.
 const ROUND: Duration = Duration::from_secs(30);
 
 record! {
@@ -20,12 +23,27 @@ record! {
 
 impl Arena {
     pub(super) async fn keep_placing(self) {
+        let mut replayed = HashMap::new();
         loop {
-            if let Err(error) = self.place_newcomers().await {
-                tracing::warn!(%error, "cannot place new agents");
+            let round = async {
+                self.start_checks().await?;
+                self.place_newcomers().await?;
+                self.replay_stale(&mut replayed).await
+            };
+            if let Err(error) = round.await {
+                tracing::warn!(%error, "cannot place agents");
             }
-            let _ = tokio::time::timeout(ROUND, self.ladders.to_place.notified()).await;
+            // An idle round also mends the roster, should a change have been missed.
+            if tokio::time::timeout(ROUND, self.ladders.to_place.notified()).await.is_err()
+                && let Err(error) = self.load_roster(None).await
+            {
+                tracing::warn!(%error, "cannot read the agents");
+            }
         }
+    }
+
+    fn is_ready(&self, agent: &Agent, game: GameKind) -> bool {
+        self.status(agent, game) == AgentStatus::Active
     }
 
     async fn place_newcomers(&self) -> Result<()> {
@@ -33,39 +51,103 @@ impl Arena {
             "SELECT agent, game FROM entries WHERE status = 'active' AND NOT placed ORDER BY agent"
         );
         for Entry { agent, game } in unplaced.all(&self.store).await? {
-            self.place(&*self.roster.get(&agent)?, game).await?;
+            let agent = self.roster.ever(&agent)?;
+            if self.is_ready(&agent, game) {
+                self.place(&agent, game).await?;
+            }
         }
         Ok(())
     }
 
-    /// Safe to repeat after a crash: opponents already met or queued count towards the number.
+    /// Safe to repeat: opponents already met or queued count towards the number.
     async fn place(&self, agent: &Agent, game: GameKind) -> Result<()> {
-        let met = sql!(
-            "SELECT opponent FROM counted WHERE game = $2 AND agent = $1
-             UNION SELECT b FROM pairs WHERE a = $1 AND game = $2 AND open_games > 0
-             UNION SELECT a FROM pairs WHERE b = $1 AND game = $2 AND open_games > 0",
-            agent.id,
-            game
-        );
-        let met: Vec<AgentId> = met.all(&self.store).await?;
-        let others = self.roster.select(|other| other.id != agent.id && other.is_active(game));
+        let counted =
+            sql!("SELECT opponent FROM counted WHERE game = $2 AND agent = $1", agent.id, game);
+        let met = [self.meeting_now(agent, game).await?, counted.all(&self.store).await?].concat();
+        let others = self.roster.select(|other| other.id != agent.id && self.is_ready(other, game));
         let (met, mut unmet): (Vec<_>, Vec<_>) =
             others.into_iter().partition(|other| met.contains(&other.id));
         let ladder = self.ladders.get(game);
         unmet.sort_by_cached_key(|other| (ladder.rating(&other.id), other.id.clone()));
-        for opponent in spread(&unmet, PLACEMENT_PAIRS.saturating_sub(met.len())) {
-            self.queue_pair(game, agent, &opponent, None).await?;
+
+        let mut placed = true;
+        for band in bands(&unmet, PLACEMENT_PAIRS.saturating_sub(met.len())) {
+            placed &= self.queue_one_of(agent, game, &band).await?;
         }
-        let placed =
+        let outcome =
             sql!("UPDATE entries SET placed = TRUE WHERE agent = $1 AND game = $2", agent.id, game);
-        placed.run(&self.store).await.map(drop)
+        if placed { outcome.run(&self.store).await.map(drop) } else { Ok(()) }
+    }
+
+    /// Queues a pair against the first of `opponents` for which the budgets are there.
+    async fn queue_one_of(
+        &self,
+        agent: &Agent,
+        game: GameKind,
+        opponents: &[Arc<Agent>],
+    ) -> Result<bool> {
+        for opponent in opponents.iter().take(3) {
+            match self.queue_pair(game, agent, opponent, None).await {
+                Ok(_) => return Ok(true),
+                Err(error) => Error::unless_refused(error)?,
+            }
+        }
+        Ok(false)
+    }
+
+    /// Replays the counted pairs of older versions, one wave an entry a round.
+    async fn replay_stale(
+        &self,
+        replayed: &mut HashMap<(AgentId, GameKind), Instant>,
+    ) -> Result<()> {
+        replayed.retain(|_, at| at.elapsed() < ROUND);
+        for Entry { agent, game } in
+            sql!("SELECT DISTINCT agent, game FROM counted WHERE stale").all(&self.store).await?
+        {
+            let agent = self.roster.ever(&agent)?;
+            if !self.is_ready(&agent, game) || replayed.contains_key(&(agent.id.clone(), game)) {
+                continue;
+            }
+            let busy = self.meeting_now(&agent, game).await?;
+            let stale = sql!(
+                "SELECT opponent FROM counted WHERE game = $1 AND agent = $2 AND stale ORDER BY counted_at",
+                game,
+                agent.id
+            );
+            let mut room = PLACEMENT_PAIRS.saturating_sub(busy.len());
+            for opponent in
+                stale.all::<AgentId>(&self.store).await?.iter().filter(|id| !busy.contains(id))
+            {
+                if room > 0
+                    && self.queue_one_of(&agent, game, &[self.roster.ever(opponent)?]).await?
+                {
+                    room -= 1;
+                    replayed.insert((agent.id.clone(), game), Instant::now());
+                }
+            }
+        }
+        Ok(())
+    }
+
+    async fn meeting_now(&self, agent: &Agent, game: GameKind) -> Result<Vec<AgentId>> {
+        let opponents = sql!(
+            "SELECT b FROM pairs WHERE a = $1 AND game = $2 AND open_games > 0
+             UNION ALL SELECT a FROM pairs WHERE b = $1 AND game = $2 AND open_games > 0",
+            agent.id,
+            game
+        );
+        opponents.all(&self.store).await
     }
 }
 
-/// One agent at random from each of `count` equal bands of the ladder.
-fn spread(ranked: &[Arc<Agent>], count: usize) -> Vec<Arc<Agent>> {
+/// Cuts a ladder into `count` equal bands, each in random order.
+fn bands(ranked: &[Arc<Agent>], count: usize) -> Vec<Vec<Arc<Agent>>> {
     let count = count.min(ranked.len());
-    let band =
-        |band: usize| &ranked[band * ranked.len() / count..(band + 1) * ranked.len() / count];
-    (0..count).filter_map(|index| band(index).choose(&mut rand::rng()).cloned()).collect()
+    let band = |band: usize| {
+        let mut agents =
+            ranked[band * ranked.len() / count..(band + 1) * ranked.len() / count].to_vec();
+        agents.shuffle(&mut rand::rng());
+        agents
+    };
+    (0..count).map(band).collect()
 }

@@ -24,6 +24,8 @@ const HISTORY_STEP: i32 = 5;
 pub(crate) struct Ladder {
     standings: Vec<Standing>,
     places: HashMap<AgentId, usize>,
+    /// Built-in agents that are offline and have never been rated.
+    unplaced: Vec<Arc<Agent>>,
 }
 
 impl Ladder {
@@ -89,11 +91,16 @@ impl Arena {
     pub fn leaderboard(&self, game: GameKind, page: u32) -> Leaderboard {
         let ladder = self.ladders.get(game);
         let (standings, paging) = Page::new(page, PAGE).of(&ladder.standings);
-        Leaderboard { game, standings: standings.into_iter().cloned().collect(), paging }
+        let offline = if paging.page == 1 {
+            ladder.unplaced.iter().map(|agent| self.brief(agent, game)).collect()
+        } else {
+            Vec::new()
+        };
+        Leaderboard { game, standings: standings.into_iter().cloned().collect(), offline, paging }
     }
 
     pub(crate) async fn start_ladders(&self) -> Result<()> {
-        for &game in GameKind::ALL {
+        for &game in crate::GAMES {
             self.refit(game).await?;
             self.spawn(self.clone().keep_fitted(game));
         }
@@ -118,7 +125,9 @@ impl Arena {
     async fn refit(&self, game: GameKind) -> Result<()> {
         let agents = self.roster.select(|agent| agent.is_active(game));
         let counted = sql!("SELECT * FROM counted WHERE game = $1", game).all(&self.store).await?;
-        let ladder = tokio::task::spawn_blocking(move || rank(agents, counted));
+        let arena = self.clone();
+        let is_offline = move |agent: &Agent| arena.lack(&agent.recipe).is_some();
+        let ladder = tokio::task::spawn_blocking(move || rank(agents, counted, is_offline));
         let ladder = Arc::new(ladder.await.map_err(Error::internal)?);
         *self.ladders.kept[game as usize].ladder.write().unwrap() = ladder.clone();
         let recorded = self.record_ratings(game, &ladder).await;
@@ -167,7 +176,11 @@ impl Arena {
 }
 
 /// Only the pairs between two of `agents` count.
-fn rank(mut agents: Vec<Arc<Agent>>, counted: Vec<Counted>) -> Ladder {
+fn rank(
+    mut agents: Vec<Arc<Agent>>,
+    counted: Vec<Counted>,
+    is_offline: impl Fn(&Agent) -> bool,
+) -> Ladder {
     agents.sort_by(|a, b| a.id.cmp(&b.id));
     let index: HashMap<&AgentId, usize> = agents.iter().map(|agent| &agent.id).zip(0..).collect();
     let mut pairs: Vec<Vec<(usize, &Counted)>> = vec![Vec::new(); agents.len()];
@@ -202,6 +215,7 @@ fn rank(mut agents: Vec<Arc<Agent>>, counted: Vec<Counted>) -> Ladder {
                 agent: agent.id.clone(),
                 name: agent.name.clone(),
                 kind: agent.recipe.kind(),
+                offline: is_offline(agent),
                 rating: estimate.map(|estimate| estimate.rating.round() as i32),
                 margin: estimate.map(|estimate| estimate.margin.round() as u32),
                 provisional: pairs.len() < SETTLED_OPPONENTS,
@@ -214,10 +228,16 @@ fn rank(mut agents: Vec<Arc<Agent>>, counted: Vec<Counted>) -> Ladder {
             }
         })
         .collect();
+    let waiting =
+        standings.extract_if(.., |standing| standing.offline && standing.rating.is_none());
+    let unplaced = waiting
+        .map(|standing| agents[index[&standing.agent]].clone())
+        .filter(|agent| agent.built_in)
+        .collect();
     standings.sort_by(order);
     standings.iter_mut().zip(1..).for_each(|(standing, rank)| standing.rank = rank);
     let places = standings.iter().map(|standing| standing.agent.clone()).zip(0..).collect();
-    Ladder { standings, places }
+    Ladder { standings, places, unplaced }
 }
 
 /// Higher rating, higher win rate, less time, less memory. What is unknown comes last.
@@ -243,6 +263,7 @@ mod tests {
             agent: AgentId::default(),
             name: String::new(),
             kind: model::AgentKind::House,
+            offline: false,
             rating,
             margin: None,
             provisional: false,

@@ -19,7 +19,11 @@ use writer::{Loan, Writer};
 
 use crate::{Result, StartError};
 
-const MIGRATIONS: &[(&str, &str)] = &[("arena", include_str!("../../migrations/0001_arena.sql"))];
+const MIGRATIONS: &[(&str, &str)] = &[
+    ("arena", include_str!("../../migrations/0001_arena.sql")),
+    ("owners", include_str!("../../migrations/0002_owners.sql")),
+    ("donations", include_str!("../../migrations/0003_donations.sql")),
+];
 
 pub(crate) enum Store {
     Sqlite {

@@ -47,8 +47,7 @@ pub(crate) enum Failure {
 }
 
 impl Client {
-    /// For addresses from the command line or the operator. Fails on a system without root
-    /// certificates.
+    /// For addresses from the command line or the operator.
     pub fn trusted() -> reqwest::Result<Client> {
         Client::new(None)
     }
@@ -66,16 +65,27 @@ impl Client {
             reason = "ring lacks post-quantum key exchange, but the store uses it too"
         )]
         PROVIDER.call_once(|| drop(rustls::crypto::ring::default_provider().install_default()));
+        let roots = webpki_root_certs::TLS_SERVER_ROOT_CERTS
+            .iter()
+            .map(|root| reqwest::Certificate::from_der(root));
+        let roots: Vec<_> = roots.collect::<Result<_, _>>()?;
         let build = |idle| {
             let builder = reqwest::Client::builder()
                 .user_agent(concat!("outflank/", env!("CARGO_PKG_VERSION")))
                 .redirect(redirect::Policy::none())
                 .no_proxy()
+                // Beside the system's own, of which a bare container has none.
+                .tls_certs_merge(roots.iter().cloned())
                 .connect_timeout(CONNECT_LIMIT)
                 .pool_max_idle_per_host(idle);
             guard.iter().cloned().fold(builder, reqwest::ClientBuilder::dns_resolver).build()
         };
         Ok(Client { kept: build(usize::MAX)?, fresh: build(0)?, guard })
+    }
+
+    /// A trusted client for calls that are not to an agent.
+    pub fn plain() -> reqwest::Result<reqwest::Client> {
+        Ok(Client::trusted()?.kept)
     }
 
     /// Tells a form, without connecting, whether calls to an address would be refused or its host

@@ -1,6 +1,6 @@
 use arena::Arena;
 use axum::extract::State;
-use model::{GameId, GameKind, HostedGame, NewGame, NewMove, SeatGrant};
+use model::{GameId, GameKind, HostedGame, MoveNote, NewGame, NewMove, SeatGrant};
 
 use super::Reply;
 use crate::http::extract::{Bearer, Json, Path, Visitor};
@@ -8,6 +8,8 @@ use crate::http::extract::{Bearer, Json, Path, Visitor};
 const SEAT_TOKEN: &str = "the game's seat token";
 
 /// Take a seat against an agent
+///
+/// With its owner's token as bearer, the game may use the owner's share of its budget.
 #[utoipa::path(
     post, path = "/games", tag = "games",
     request_body = NewGame,
@@ -16,9 +18,10 @@ const SEAT_TOKEN: &str = "the game's seat token";
 pub async fn start(
     State(arena): State<Arena>,
     Visitor(origin): Visitor,
+    Bearer(token): Bearer,
     Json(new): Json<NewGame>,
 ) -> Reply<SeatGrant> {
-    Ok(Json(arena.start_game(&new, origin).await?))
+    Ok(Json(arena.start_game(&new, token.as_deref(), origin).await?))
 }
 
 /// A game between agents that is in play, else the latest, else null
@@ -74,4 +77,35 @@ pub async fn resign(
     bearer: Bearer,
 ) -> Reply<HostedGame> {
     Ok(Json(arena.resign(&id, bearer.required(SEAT_TOKEN)?).await?))
+}
+
+/// Let random moves finish your side of a check game, with the seat token as bearer
+#[utoipa::path(
+    post, path = "/games/{id}/autopilot", tag = "games", security(("bearer" = [])),
+    params(("id" = GameId, Path)),
+    responses((status = OK, body = HostedGame))
+)]
+pub async fn autopilot(
+    State(arena): State<Arena>,
+    Path(id): Path<GameId>,
+    bearer: Bearer,
+) -> Reply<HostedGame> {
+    Ok(Json(arena.start_autopilot(&id, bearer.required(SEAT_TOKEN)?).await?))
+}
+
+/// One move's time and tries
+///
+/// `ply` counts from 0; one past the last move is the fault that ended the game. The request and
+/// reply are there if the agent is public, or if its owner's token is the bearer.
+#[utoipa::path(
+    get, path = "/games/{id}/moves/{ply}", tag = "games", security((), ("bearer" = [])),
+    params(("id" = GameId, Path), ("ply" = usize, Path)),
+    responses((status = OK, body = MoveNote))
+)]
+pub async fn note(
+    State(arena): State<Arena>,
+    Path((id, ply)): Path<(GameId, usize)>,
+    Bearer(token): Bearer,
+) -> Reply<MoveNote> {
+    Ok(Json(arena.move_note(&id, ply, token.as_deref()).await?))
 }

@@ -5,7 +5,7 @@ use serde::Deserialize;
 use utoipa::IntoParams;
 
 use super::{GameQuery, PageQuery, Reply};
-use crate::http::extract::{Json, Path, Query, Visitor};
+use crate::http::extract::{Bearer, Json, Path, Query, Visitor};
 
 /// A game's ladder, 50 agents a page
 #[utoipa::path(
@@ -23,7 +23,8 @@ pub async fn leaderboard(
 
 /// Start two agents playing a pair of games, with sides swapped
 ///
-/// If the two have a pair under way, that pair is the answer.
+/// If the two have a pair under way, that pair is the answer. With an owner's token as bearer, it
+/// may use the owner's share of that agent's budget.
 #[utoipa::path(
     post, path = "/pairs", tag = "ladder",
     request_body = NewPair,
@@ -32,9 +33,10 @@ pub async fn leaderboard(
 pub async fn pair(
     State(arena): State<Arena>,
     Visitor(origin): Visitor,
+    Bearer(token): Bearer,
     Json(new): Json<NewPair>,
 ) -> Reply<Pair> {
-    Ok(Json(arena.request_pair(&new, origin).await?))
+    Ok(Json(arena.request_pair(&new, token.as_deref(), origin).await?))
 }
 
 #[derive(Deserialize, IntoParams)]

@@ -1,9 +1,12 @@
 //! `/api/v1`. Each handler carries its own part of the OpenAPI document.
 
 mod agents;
+mod donations;
 mod events;
 mod games;
 mod ladder;
+mod operator;
+mod owners;
 
 use arena::Arena;
 use axum::Router;
@@ -49,13 +52,27 @@ pub fn router() -> Router<Arena> {
         .routes(routes!(ladder::leaderboard))
         .routes(routes!(ladder::pair))
         .routes(routes!(ladder::versus))
-        .routes(routes!(agents::search))
-        .routes(routes!(agents::card))
+        .routes(routes!(agents::search, owners::enter))
+        .routes(routes!(agents::card, owners::edit))
+        .routes(routes!(owners::offer))
+        .routes(routes!(owners::setup))
+        .routes(routes!(owners::fork))
+        .routes(routes!(owners::log_in, owners::log_out))
+        .routes(routes!(owners::check_again))
+        .routes(routes!(owners::preview))
+        .routes(routes!(owners::test))
+        .routes(routes!(owners::test_edit))
+        .routes(routes!(operator::check))
+        .routes(routes!(operator::rule))
+        .routes(routes!(donations::support, donations::donate))
+        .routes(routes!(donations::donation))
         .routes(routes!(games::start))
         .routes(routes!(games::featured))
         .routes(routes!(games::game))
         .routes(routes!(games::play))
         .routes(routes!(games::resign))
+        .routes(routes!(games::autopilot))
+        .routes(routes!(games::note))
         .routes(routes!(events::follow))
         .split_for_parts();
     add_what_routes_share(&mut document);

@@ -1,0 +1,55 @@
+//! Entering an agent, and changing it with its PIN.
+
+mod editor;
+mod fields;
+mod kinds;
+mod login;
+mod trial;
+
+use leptos::prelude::*;
+use leptos_meta::Title;
+use model::{AgentId, AgentKind, Draft, Offer};
+
+use super::mine::MyAgents;
+use super::{loaded, param, query};
+use crate::reads;
+use editor::Editor;
+
+#[component]
+pub fn NewAgentPage() -> impl IntoView {
+    let (fork, game) = (query::<String>("fork"), query("game"));
+    let start = Resource::new(
+        move || fork.get().map(AgentId),
+        |fork| async { reads::flat(reads::offer(fork).await) },
+    );
+    loaded(start, move |(offer, fork): (Offer, Option<Draft>)| {
+        let fork = fork.unwrap_or_default();
+        let draft = Draft {
+            kind: fork.kind.or(Some(AgentKind::Prompt)),
+            games: fork.games.clone().or(Some(vec![game.get().unwrap_or_default()])),
+            pin: Some(offer.pin.clone()),
+            ..fork
+        };
+        view! {
+            <Title text="Add an AI agent" />
+            <h1 class="page-title">"Add an AI agent"</h1>
+            <Editor offer draft><MyAgents /></Editor>
+        }
+        .into_any()
+    })
+}
+
+#[component]
+pub fn EditAgentPage() -> impl IntoView {
+    let id = param::<AgentId>("id");
+    let start = Resource::new(
+        move || id.get(),
+        |id| async {
+            Ok((
+                reads::flat(reads::card(id, None, 1).await)?.agent,
+                reads::flat(reads::offer(None).await)?.0,
+            ))
+        },
+    );
+    loaded(start, |(agent, offer)| view! { <login::Owned agent offer /> }.into_any())
+}

@@ -1,0 +1,255 @@
+//! Entering an agent and changing it.
+
+use model::{
+    AgentId, AgentKind, AgentStatus, Code, Draft, GameKind, Login, Millis, Problem, Setup, Version,
+};
+use referee::Address;
+
+use super::login::{add_login, fresh_pin, set_pin};
+use super::{fields, recipes};
+use crate::agents::{Agent, Recipe, fold};
+use crate::error::{at, refuse};
+use crate::store::{Json, Tx, record, sql};
+use crate::{Arena, Error, Origin, Result, now, tokens};
+
+/// An agent's budget unless its owner sets another. A webhook has none.
+pub(super) const CALLS_A_DAY: u32 = 2000;
+const LISTED_VERSIONS: i64 = 100;
+
+/// A draft that has been checked, and completed from the agent as it was.
+struct Edit {
+    name: String,
+    description: String,
+    games: Vec<GameKind>,
+    near_account: Option<String>,
+    public: bool,
+    disabled: bool,
+    games_at_once: u32,
+    calls_a_day: Option<u32>,
+    /// Set if it differs from the newest version's.
+    recipe: Option<Recipe>,
+}
+
+record! {
+    struct VersionRow { version: u32, created_at: Millis }
+}
+
+fn name_taken(name: &str) -> Error {
+    Problem {
+        field: Some("name".into()),
+        ..Code::Conflict.because(format!("Another agent is called {name}."))
+    }
+    .into()
+}
+
+impl Arena {
+    /// Enters a pending agent, and logs its owner in.
+    pub async fn enter(&self, draft: &Draft, origin: Origin) -> Result<Login> {
+        let made_up = draft.pin.is_none().then(fresh_pin);
+        let pin = fields::pin(draft.pin.as_ref().or(made_up.as_ref()).map_or("", |pin| pin))?;
+        self.guards.edits.spend(origin)?;
+        let edit = self.read_edit(draft, None).await?;
+        self.guards.new_agents.spend(origin)?;
+        let (id, hash) = (AgentId(tokens::random_id()), self.guards.hash(pin).await?);
+
+        let mut tx = self.store.begin().await?;
+        sql!(
+            "INSERT INTO agents (id, name, name_key, description, built_in, version, newest, games_at_once, created_at, pin)
+             VALUES ($1, '', $2, '', FALSE, 0, 0, 1, $3, $4)",
+            id, tokens::secret(), now(), hash
+        )
+        .run(&mut tx)
+        .await?;
+        store_edit(&mut tx, &id, &edit).await?;
+        let token = add_login(&mut tx, &id).await?;
+        tx.commit().await?;
+        self.agent_changed(&id).await?;
+        Ok(Login { id, name: edit.name, token, pin: made_up })
+    }
+
+    /// A change to how the agent plays makes a new version.
+    pub async fn edit(
+        &self,
+        id: &AgentId,
+        token: &str,
+        draft: &Draft,
+        origin: Origin,
+    ) -> Result<Setup> {
+        let agent = self.owned(id, token).await?;
+        if agent.barred && draft.disabled == Some(false) {
+            refuse!(
+                Forbidden,
+                "The operator disabled this agent, and only the operator can enable it."
+            );
+        }
+        // Whatever else goes on at an address, an owner can always stop their agent.
+        if *draft != (Draft { disabled: Some(true), ..Draft::default() }) {
+            self.guards.edits.spend(origin)?;
+        }
+        let edit = self.read_edit(draft, Some(&agent)).await?;
+        let hash = match &draft.pin {
+            Some(pin) => Some(self.guards.hash(fields::pin(pin)?).await?),
+            None => None,
+        };
+
+        let mut tx = self.store.begin().await?;
+        let unchanged = sql!(
+            "UPDATE agents SET pin = pin WHERE id = $1 AND newest = $2 AND pin IS NOT NULL",
+            id,
+            agent.newest
+        );
+        if unchanged.run(&mut tx).await? == 0 {
+            refuse!(Conflict, "The agent was changed meanwhile. Save again.");
+        }
+        store_edit(&mut tx, id, &edit).await?;
+        if let Some(hash) = hash {
+            set_pin(&mut tx, id, Some(&hash), token).await?;
+        }
+        tx.commit().await?;
+        self.agent_changed(id).await?;
+        self.setup(id, token, None).await
+    }
+
+    /// The agent as its owner sees it, with the settings of `version` or else the newest.
+    pub async fn setup(&self, id: &AgentId, token: &str, version: Option<u32>) -> Result<Setup> {
+        let agent = self.owned(id, token).await?;
+        let recipe = self.recipe(id, version.unwrap_or(agent.newest)).await?;
+        let address = match (&recipe, recipe.remote()) {
+            (Recipe::NearHub { agent, .. }, _) => Some(agent.clone()),
+            (_, Some(remote)) => Some(
+                self.keys
+                    .unseal(&remote.address)?
+                    .parse::<Address>()
+                    .map_err(Error::internal)?
+                    .to_string(),
+            ),
+            (_, None) => None,
+        };
+        let versions = sql!(
+            "SELECT version, created_at FROM versions WHERE agent = $1 ORDER BY version DESC LIMIT $2",
+            id,
+            LISTED_VERSIONS
+        );
+        let listed = |VersionRow { version, created_at }| Version {
+            version,
+            created_at,
+            playing: version == agent.version,
+        };
+        Ok(Setup {
+            settings: Draft {
+                name: Some(agent.name.clone()),
+                description: Some(agent.description.clone()),
+                games: Some(agent.games()),
+                near_account: agent.near_account.clone(),
+                public: Some(agent.is_public),
+                disabled: Some(agent.disabled),
+                games_at_once: Some(agent.games_at_once),
+                calls_a_day: agent.calls_a_day,
+                ..recipes::draft_of(&recipe)
+            },
+            address,
+            has_secret: recipe.remote().is_some_and(|remote| remote.secret.is_some()),
+            calls_today: self.calls_today(id).await?,
+            versions: versions.all(&self.store).await?.into_iter().map(listed).collect(),
+        })
+    }
+
+    /// The settings with which a fork of a public agent starts. They hold no address or key.
+    pub fn fork(&self, id: &AgentId) -> Result<Draft> {
+        let agent = self.roster.get(id)?;
+        if !agent.is_public || agent.recipe.chat().is_none() {
+            refuse!(NotFound, "Only a public prompt agent can be forked.");
+        }
+        Ok(Draft { games: Some(agent.games()), ..recipes::draft_of(&agent.recipe) })
+    }
+
+    async fn read_edit(&self, draft: &Draft, agent: Option<&Agent>) -> Result<Edit> {
+        let games = match (&draft.games, agent) {
+            (Some(games), _) => fields::games(games)?,
+            (None, agent) => agent.map_or(vec![GameKind::default()], Agent::games),
+        };
+        let base = match agent {
+            Some(agent) => Some(self.recipe(&agent.id, agent.newest).await?),
+            None => None,
+        };
+        let recipe = self.read_recipe(draft, base.as_ref(), &games).await?;
+        let name = fields::name(
+            draft.name.as_ref().or(agent.map(|agent| &agent.name)).map_or("", |name| name),
+        )?;
+        let folded = fold(&name);
+        if !self
+            .roster
+            .select(|other| {
+                other.folded_name == folded && agent.is_none_or(|agent| agent.id != other.id)
+            })
+            .is_empty()
+        {
+            return Err(name_taken(&name));
+        }
+        let description = draft.description.as_ref().or(agent.map(|agent| &agent.description));
+        let calls_models = matches!(recipe.kind(), AgentKind::Prompt | AgentKind::NearHub);
+        let calls_a_day =
+            fields::number("calls_a_day", draft.calls_a_day, u32::from(calls_models)..=1_000_000)?;
+        let games_at_once = fields::number("games_at_once", draft.games_at_once, 1..=64)?;
+        Ok(Edit {
+            name,
+            description: fields::description(description.map_or("", |text| text))?,
+            games,
+            near_account: match draft.near_account.as_deref().map(str::trim) {
+                None => agent.and_then(|agent| agent.near_account.clone()),
+                Some("") => None,
+                Some(typed) => {
+                    Some(typed.parse::<near::Account>().map_err(at("near_account"))?.to_string())
+                }
+            },
+            public: draft.public.or(agent.map(|agent| agent.is_public)).unwrap_or(false),
+            disabled: draft.disabled.or(agent.map(|agent| agent.disabled)).unwrap_or(false),
+            games_at_once: games_at_once.or(agent.map(|agent| agent.games_at_once)).unwrap_or(4),
+            calls_a_day: (calls_a_day.or(agent.and_then(|agent| agent.calls_a_day)))
+                .filter(|&calls| calls > 0)
+                .or(calls_models.then_some(CALLS_A_DAY)),
+            recipe: Some(recipe).filter(|recipe| Some(recipe) != base.as_ref()),
+        })
+    }
+}
+
+async fn store_edit(tx: &mut Tx, id: &AgentId, edit: &Edit) -> Result<()> {
+    let renamed = sql!(
+        "UPDATE agents SET name = $2, name_key = $3, description = $4, near_account = $5, is_public = $6,
+             disabled = $7, games_at_once = $8, calls_a_day = $9
+         WHERE id = $1 AND NOT EXISTS (SELECT 1 FROM agents WHERE name_key = $3 AND id <> $1)",
+        id, edit.name, fold(&edit.name), edit.description, edit.near_account, edit.public,
+        edit.disabled, edit.games_at_once, edit.calls_a_day
+    );
+    if renamed.run(&mut *tx).await? == 0 {
+        return Err(name_taken(&edit.name));
+    }
+    for game in crate::GAMES {
+        let entry = match edit.games.contains(game) {
+            true => sql!(
+                "INSERT INTO entries (agent, game, status) VALUES ($1, $2, $3)
+                 ON CONFLICT (agent, game) DO UPDATE SET status = $3, check_version = NULL, check_passed = FALSE
+                 WHERE entries.status = $4",
+                id, game, AgentStatus::Pending, AgentStatus::Disabled
+            ),
+            false => sql!("UPDATE entries SET status = $3 WHERE agent = $1 AND game = $2", id, game, AgentStatus::Disabled),
+        };
+        entry.run(&mut *tx).await?;
+    }
+    if let Some(recipe) = &edit.recipe {
+        let version: u32 =
+            sql!("UPDATE agents SET newest = newest + 1 WHERE id = $1 RETURNING newest", id)
+                .one(&mut *tx)
+                .await?;
+        sql!(
+            "INSERT INTO versions (agent, version, recipe, created_at) VALUES ($1, $2, $3, $4)",
+            id,
+            version,
+            Json(recipe),
+            now()
+        )
+        .run(&mut *tx)
+        .await?;
+    }
+    super::checks::promote(tx, id).await
+}

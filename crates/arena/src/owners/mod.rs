@@ -1,0 +1,11 @@
+//! Agents that people enter, and what their owners and the operator can do with them.
+
+mod checks;
+mod edit;
+mod fields;
+mod login;
+mod operator;
+mod recipes;
+mod trial;
+
+pub(crate) use login::Guards;

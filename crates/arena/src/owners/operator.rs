@@ -1,0 +1,72 @@
+//! What the holder of the operator's token can do to any agent.
+
+use model::{AgentId, Measure, Ruled};
+
+use super::login::{fresh_pin, set_pin};
+use crate::agents::Recipe;
+use crate::error::refuse;
+use crate::store::{Json, Tx, sql};
+use crate::{Arena, Result, tokens};
+
+impl Arena {
+    pub fn must_be_operator(&self, token: &str) -> Result<()> {
+        if !self.keys.is_operator(token) {
+            refuse!(
+                Unauthorized,
+                "That is not the operator's token. It is in the file {} in the data folder.",
+                crate::OPERATOR_TOKEN_FILE
+            );
+        }
+        Ok(())
+    }
+
+    pub async fn rule(&self, token: &str, id: &AgentId, measure: Measure) -> Result<Ruled> {
+        self.must_be_operator(token)?;
+        let agent = self.roster.get(id)?;
+        if agent.built_in && matches!(measure, Measure::Delete | Measure::ResetPin) {
+            refuse!(Conflict, "A built-in agent can only be disabled and enabled.");
+        }
+        let pin = (measure == Measure::ResetPin).then(fresh_pin);
+        let hash = match &pin {
+            Some(pin) => Some(self.guards.hash(pin.clone()).await?),
+            None => None,
+        };
+
+        let mut tx = self.store.begin().await?;
+        if measure != Measure::ResetPin {
+            sql!("UPDATE agents SET barred = $2 WHERE id = $1", id, measure != Measure::Enable)
+                .run(&mut tx)
+                .await?;
+        }
+        if matches!(measure, Measure::Delete | Measure::ResetPin) {
+            set_pin(&mut tx, id, hash.as_deref(), "").await?;
+        }
+        if measure == Measure::Delete {
+            erase(&mut tx, id).await?;
+        }
+        tx.commit().await?;
+        self.agent_changed(id).await?;
+        let done = match measure {
+            Measure::Disable => "is disabled",
+            Measure::Enable if agent.disabled => "may play again once its owner enables it",
+            Measure::Enable => "is enabled",
+            Measure::Delete => "is deleted",
+            Measure::ResetPin => "has a new PIN",
+        };
+        Ok(Ruled { message: format!("{} {done}.", agent.name), pin })
+    }
+}
+
+/// Removes all that the owner wrote. The games stay, since they are its opponents' too.
+async fn erase(tx: &mut Tx, id: &AgentId) -> Result<()> {
+    sql!(
+        "UPDATE agents SET name = 'Deleted agent', name_key = $2, description = '', near_account = NULL, is_public = FALSE WHERE id = $1",
+        id, tokens::secret()
+    )
+    .run(&mut *tx)
+    .await?;
+    sql!("UPDATE versions SET recipe = $2 WHERE agent = $1", id, Json(Recipe::Deleted))
+        .run(&mut *tx)
+        .await?;
+    sql!("DELETE FROM logs WHERE agent = $1", id).run(tx).await.map(drop)
+}

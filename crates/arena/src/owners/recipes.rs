@@ -1,0 +1,172 @@
+//! From a draft to the recipe that it describes, and back.
+
+use model::{AgentKind, Draft, GameKind, Problem};
+use referee::{Address, HubAgent, Secret, Template};
+
+use super::fields::number;
+use crate::agents::{Chat, Manner, Recipe, Remote};
+use crate::error::at;
+use crate::{Arena, Result};
+
+const MAX_MODEL_NAME: usize = 200;
+
+impl Arena {
+    /// What the draft leaves out comes from `base`, as long as the kind stays the same.
+    pub(super) async fn read_recipe(
+        &self,
+        draft: &Draft,
+        base: Option<&Recipe>,
+        games: &[GameKind],
+    ) -> Result<Recipe> {
+        let unnamed = || Problem::in_field("kind", "The kind is prompt, webhook or near_hub.");
+        let kind = draft.kind.or(base.map(Recipe::kind)).ok_or_else(unnamed)?;
+        let base = base.filter(|base| base.kind() == kind);
+        let manner = manner(draft, base.and_then(Recipe::manner).unwrap_or(Manner::usual(kind)))?;
+        Ok(match kind {
+            AgentKind::House => return Err(unnamed().into()),
+            AgentKind::Webhook => {
+                let remote = self.remote(draft, base, str::parse).await?;
+                Recipe::Webhook {
+                    remote: remote
+                        .ok_or_else(|| Problem::in_field("url", "A webhook needs an address."))?,
+                    manner,
+                }
+            }
+            AgentKind::Prompt => {
+                let remote = self.remote(draft, base, Address::of_model_server).await?;
+                let recipe = Recipe::Prompt { remote, chat: chat(draft, base, games)?, manner };
+                self.must_offer(&recipe, base)?;
+                recipe
+            }
+            AgentKind::NearHub => Recipe::NearHub { agent: self.hub_agent(draft, base)?, manner },
+        })
+    }
+
+    async fn remote(
+        &self,
+        draft: &Draft,
+        base: Option<&Recipe>,
+        read: fn(&str) -> Result<Address, referee::Invalid>,
+    ) -> Result<Option<Remote>> {
+        let mut remote = base.and_then(Recipe::remote).cloned();
+        match draft.url.as_deref().map(str::trim) {
+            None => {}
+            Some("") => remote = None,
+            Some(typed) => {
+                let address = read(typed).map_err(at("url"))?;
+                let stored =
+                    remote.as_ref().map(|remote| self.keys.unseal(&remote.address)).transpose()?;
+                if stored.as_deref() != Some(address.as_str()) {
+                    self.outside.guarded.check(&address).await.map_err(at("url"))?;
+                    // A key never follows its agent to another address.
+                    remote =
+                        Some(Remote { address: self.keys.seal(address.as_str()), secret: None });
+                }
+            }
+        }
+        if let (Some(remote), Some(typed)) = (&mut remote, &draft.secret) {
+            let secret = Secret::parse(typed).map_err(at("secret"))?;
+            let stored =
+                remote.secret.as_ref().map(|secret| self.keys.unseal(secret)).transpose()?;
+            if stored.as_deref() != secret.as_ref().map(Secret::expose) {
+                remote.secret = secret.map(|secret| self.keys.seal(secret.expose()));
+            }
+        }
+        Ok(remote)
+    }
+
+    /// An agent keeps a model that has gone missing, but cannot choose one.
+    fn must_offer(&self, recipe: &Recipe, base: Option<&Recipe>) -> Result<(), Problem> {
+        let Some(model) =
+            recipe.house_model().filter(|&model| base.and_then(Recipe::house_model) != Some(model))
+        else {
+            return Ok(());
+        };
+        match self.outside.models().filter(|models| !models.0.is_empty()) {
+            Some(models) if models.has(model) => Ok(()),
+            Some(models) => Err(Problem::in_field(
+                "model",
+                format!("The arena's models are: {:.300}.", models.0.join(", ")),
+            )),
+            None => Err(Problem::in_field(
+                "model",
+                "This arena has no model of its own now. Give the address of your own model server.",
+            )),
+        }
+    }
+
+    fn hub_agent(&self, draft: &Draft, base: Option<&Recipe>) -> Result<String, Problem> {
+        match (&draft.url, base) {
+            (None, Some(Recipe::NearHub { agent, .. })) => Ok(agent.clone()),
+            _ if self.outside.hub.is_none() => Err(Problem::in_field(
+                "kind",
+                "This arena has no NEAR AI hub. Enter a prompt agent on NEAR AI Cloud instead: https://cloud-api.near.ai/v1.",
+            )),
+            (typed, _) => Ok(typed
+                .as_deref()
+                .unwrap_or_default()
+                .parse::<HubAgent>()
+                .map_err(at("url"))?
+                .to_string()),
+        }
+    }
+}
+
+fn manner(draft: &Draft, base: Manner) -> Result<Manner, Problem> {
+    Ok(Manner {
+        seconds: number("seconds", draft.seconds, 1..=600)?.unwrap_or(base.seconds),
+        numbering: draft.numbering.unwrap_or(base.numbering),
+        second_tries: number("second_tries", draft.second_tries, 0..=5)?
+            .map_or(base.second_tries, |tries| tries as u8),
+    })
+}
+
+/// The usual prompt for these games.
+pub(super) fn default_prompt(games: &[GameKind]) -> &'static str {
+    Template::default_text(
+        games.iter().copied().find(|&game| game != GameKind::Othello).unwrap_or_default(),
+    )
+}
+
+fn chat(draft: &Draft, base: Option<&Recipe>, games: &[GameKind]) -> Result<Chat, Problem> {
+    let base = base
+        .and_then(Recipe::chat)
+        .cloned()
+        .unwrap_or_else(|| Chat::new(default_prompt(games), ""));
+    let prompt = draft
+        .prompt
+        .as_ref()
+        .map_or(base.prompt, |typed| typed.replace("\r\n", "\n").trim().to_owned());
+    prompt.parse::<Template>().map_err(at("prompt"))?;
+    let model = draft.model.as_ref().map_or(base.model, |typed| typed.trim().to_owned());
+    if model.is_empty() || model.len() > MAX_MODEL_NAME {
+        return Err(Problem::in_field(
+            "model",
+            format!("Name the model, in at most {MAX_MODEL_NAME} characters."),
+        ));
+    }
+    Ok(Chat {
+        prompt,
+        model,
+        schema: draft.schema.unwrap_or(base.schema),
+        max_tokens: number("max_tokens", draft.max_tokens, 1..=32_768)?.unwrap_or(base.max_tokens),
+        cap_field: draft.cap_field.unwrap_or(base.cap_field),
+    })
+}
+
+/// The fields that make this recipe, without its address and key.
+pub(super) fn draft_of(recipe: &Recipe) -> Draft {
+    let (manner, chat) = (recipe.manner(), recipe.chat());
+    Draft {
+        kind: Some(recipe.kind()),
+        seconds: manner.map(|manner| manner.seconds),
+        numbering: manner.map(|manner| manner.numbering),
+        second_tries: manner.map(|manner| manner.second_tries.into()),
+        prompt: chat.map(|chat| chat.prompt.clone()),
+        model: chat.map(|chat| chat.model.clone()),
+        schema: chat.map(|chat| chat.schema),
+        max_tokens: chat.map(|chat| chat.max_tokens),
+        cap_field: chat.map(|chat| chat.cap_field),
+        ..Draft::default()
+    }
+}

@@ -1,0 +1,120 @@
+//! What an author can try before saving.
+
+use std::time::Duration;
+
+use model::{AgentId, Code, Draft, GameKind, GameOffer, MoveNote, Offer, Preview, Side};
+use referee::{Asking, Fault, Table, Template};
+
+use super::edit::CALLS_A_DAY;
+use super::login::fresh_pin;
+use super::{fields, recipes};
+use crate::agents::Manner;
+use crate::budget::{Spender, hold, moves_a_side};
+use crate::error::at;
+use crate::games::Fixture;
+use crate::ladder::PLACEMENT_PAIRS;
+use crate::{Arena, Error, Origin, Result, tokens};
+
+/// The start of the draft's first game.
+fn opening(draft: &Draft) -> Result<(Vec<GameKind>, Box<dyn Table>)> {
+    let games = fields::games(draft.games.as_deref().unwrap_or(&[GameKind::default()]))?;
+    let table = Fixture::table(games[0], &Fixture::draw_options(games[0]), &tokens::secret())?;
+    Ok((games, table))
+}
+
+impl Arena {
+    pub fn offer(&self) -> Offer {
+        let game = |&game: &GameKind| GameOffer {
+            game,
+            prompt: recipes::default_prompt(&[game]).trim().into(),
+            placement_calls: (1 + 2 * PLACEMENT_PAIRS as u32) * moves_a_side(game),
+        };
+        Offer {
+            games: crate::GAMES.iter().map(game).collect(),
+            models: self.outside.models().map(|models| models.0.clone()).unwrap_or_default(),
+            hub: self.outside.hub.is_some(),
+            placeholders: Template::PLACEHOLDERS
+                .iter()
+                .map(|&(name, meaning)| (name.into(), meaning.into()))
+                .collect(),
+            pin: fresh_pin(),
+            calls_a_day: CALLS_A_DAY,
+        }
+    }
+
+    /// The draft's prompt, filled in. Nobody is called.
+    pub fn preview(&self, draft: &Draft) -> Result<Preview> {
+        let (games, table) = opening(draft)?;
+        let prompt = draft.prompt.as_deref().unwrap_or(recipes::default_prompt(&games));
+        let template: Template = prompt.parse().map_err(at("prompt"))?;
+        let usual = Manner::usual(model::AgentKind::Prompt);
+        let time = Duration::from_secs(draft.seconds.unwrap_or(usual.seconds).into());
+        Ok(Preview {
+            text: template.preview(
+                &*table,
+                Side::First,
+                draft.numbering.unwrap_or(usual.numbering),
+                time,
+            ),
+        })
+    }
+
+    /// Asks an unsaved draft for one move. As an edit of the caller's own agent, it may use that
+    /// agent's address and key.
+    pub async fn try_draft(
+        &self,
+        draft: &Draft,
+        edit_of: Option<(&AgentId, &str)>,
+        origin: Origin,
+    ) -> Result<MoveNote> {
+        self.guards.trials.spend(origin)?;
+        let (games, table) = opening(draft)?;
+        let (mut agent, mut base) = (None, None);
+        if let Some((id, token)) = edit_of {
+            let owned = agent.insert(self.owned(id, token).await?);
+            base = Some(self.recipe(id, owned.newest).await?);
+        }
+        let recipe = self.read_recipe(draft, base.as_ref(), &games).await?;
+        let player = self.player(&recipe)?;
+        let running =
+            self.trials.clone().try_acquire_owned().map_err(|_| {
+                Code::Busy.because("Many tests are running. Try again in a moment.")
+            })?;
+
+        let spender = if agent.is_some() { Spender::Owner } else { Spender::Visitor };
+        let mut tx = self.store.begin().await?;
+        let holds =
+            hold(&mut tx, self.needs(agent.as_deref(), &recipe, Side::First, 1, spender)).await?;
+        tx.commit().await?;
+
+        let arena = self.clone();
+        // On a task of its own, so that hanging up does not dodge the count of calls.
+        let asked = tokio::spawn(async move {
+            let time_limit =
+                recipe.move_ms().map_or(Duration::MAX, |ms| Duration::from_millis(ms.into()));
+            let asking =
+                Asking { game_id: "test", time_limit, cores: &arena.trials, luck: rand::random() };
+            let answer = player.ask(&*table, Side::First, &asking).await;
+            drop(running);
+            let mut tx = arena.store.begin().await?;
+            for hold in holds {
+                hold.settle(&mut tx, answer.calls.into()).await?;
+            }
+            tx.commit().await.map(|()| answer)
+        });
+        let answer = asked.await.map_err(Error::internal)??;
+        Ok(MoveNote {
+            side: Side::First,
+            ms: Some(answer.time.as_secs_f32() * 1000.0),
+            memory_kb: answer.memory_kb.map(|kb| kb as u32),
+            tokens: answer.tokens as u32,
+            second_tries: answer.second_tries(),
+            detail: match &answer.action {
+                Err(Fault::Agent { detail, .. }) => detail.clone(),
+                _ => None,
+            },
+            action: answer.action.ok(),
+            exchanges: Some(answer.exchanges),
+        })
+    }
+}

@@ -1,0 +1,177 @@
+use std::num::NonZeroU32;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::Context;
+use arena::{NearSettings, Settings};
+use clap::builder::BoolishValueParser;
+use clap::value_parser;
+use near::{Account, Network, Wallet};
+use referee::{Address, AllowedHost, Secret};
+
+fn usual() -> Settings {
+    Settings::default()
+}
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The address to listen on; 0.0.0.0:3000 opens the arena to your network
+    #[arg(long, env = "OUTFLANK_LISTEN", value_name = "ADDR", default_value = "127.0.0.1:3000")]
+    pub listen: String,
+    /// The folder for the database and the arena's keys
+    #[arg(long, env = "OUTFLANK_DATA", value_name = "DIR", default_value_os_t = usual().data)]
+    pub data: PathBuf,
+    /// A postgres:// or sqlite: address to use instead of the file in the data folder
+    #[arg(long, env = "OUTFLANK_DATABASE", value_name = "URL", hide_env_values = true)]
+    database: Option<String>,
+    /// Take the visitor's address from the last entry of X-Forwarded-For
+    #[arg(long, env = "OUTFLANK_BEHIND_PROXY", value_parser = BoolishValueParser::new())]
+    pub behind_proxy: bool,
+    /// A private host, or HOST:PORT, that owners' agents may be on; may be repeated
+    #[arg(long, env = "OUTFLANK_ALLOW_AGENT_HOST", value_name = "HOST", value_delimiter = ',')]
+    allow_agent_host: Vec<AllowedHost>,
+    #[command(flatten, next_help_heading = "Models")]
+    models: Models,
+    #[command(flatten, next_help_heading = "Donations")]
+    donations: Donations,
+    #[command(flatten, next_help_heading = "Games")]
+    games: Games,
+    #[command(flatten, next_help_heading = "Limits")]
+    limits: Limits,
+}
+
+#[derive(clap::Args)]
+struct Models {
+    /// An OpenAI-compatible server whose models prompt agents may use
+    #[arg(long, env = "OUTFLANK_MODEL_SERVER", value_name = "URL", hide_env_values = true)]
+    #[arg(default_value_t = usual().model_server, value_parser = Address::of_model_server)]
+    model_server: Address,
+    /// Its API key
+    #[arg(long, env = "OUTFLANK_MODEL_KEY", value_name = "KEY", hide_env_values = true)]
+    model_key: Option<String>,
+    /// Moves that it is asked for at once
+    #[arg(long, env = "OUTFLANK_MODEL_SLOTS", value_name = "N", default_value_t = usual().model_slots)]
+    model_slots: usize,
+    /// The model of "Local llama agent"
+    #[arg(long, env = "OUTFLANK_LLAMA_MODEL", value_name = "MODEL", default_value_t = usual().llama_model)]
+    llama_model: String,
+    /// The model of "Local deepseek agent"
+    #[arg(long, env = "OUTFLANK_DEEPSEEK_MODEL", value_name = "MODEL", default_value_t = usual().deepseek_model)]
+    deepseek_model: String,
+    /// The API of a NEAR AI hub, with its /v1
+    #[arg(
+        long,
+        env = "OUTFLANK_HUB",
+        value_name = "URL",
+        hide_env_values = true,
+        requires = "hub_token"
+    )]
+    hub: Option<Address>,
+    /// The signed token for that hub
+    #[arg(
+        long,
+        env = "OUTFLANK_HUB_TOKEN",
+        value_name = "JSON",
+        hide_env_values = true,
+        requires = "hub"
+    )]
+    hub_token: Option<String>,
+    /// Calls a day to the model server, and as many to the hub
+    #[arg(long, env = "OUTFLANK_CALLS_A_DAY", value_name = "N", default_value_t = usual().calls_a_day)]
+    calls_a_day: u32,
+}
+
+#[derive(clap::Args)]
+struct Donations {
+    /// mainnet or testnet
+    #[arg(long, env = "OUTFLANK_NEAR_NETWORK", value_name = "NETWORK", default_value_t)]
+    near_network: Network,
+    /// The JSON-RPC node that confirms donations [default: FastNear's]
+    #[arg(long, env = "OUTFLANK_NEAR_RPC", value_name = "URL", hide_env_values = true)]
+    near_rpc: Option<Address>,
+    /// A web wallet to redirect donors to [default: none; on testnet, MyNearWallet]
+    #[arg(long, env = "OUTFLANK_NEAR_WALLET", value_name = "URL")]
+    near_wallet: Option<Wallet>,
+    /// The list of wallets for NEAR Connect [default: its own]
+    #[arg(long, env = "OUTFLANK_NEAR_WALLET_LIST", value_name = "URL")]
+    near_wallet_list: Option<Address>,
+    /// Your account, which receives the built-in agents' donations
+    #[arg(long, env = "OUTFLANK_NEAR_ACCOUNT", value_name = "ACCOUNT")]
+    near_account: Option<Account>,
+    /// Seconds for which the node is asked about a transaction that it does not show
+    #[arg(long, env = "OUTFLANK_CONFIRM_FOR", value_name = "SECONDS", default_value_t = usual().near.confirm_for.as_secs())]
+    confirm_for: u64,
+}
+
+#[derive(clap::Args)]
+struct Games {
+    /// Enter no built-in engine level above this one [default: all]
+    #[arg(long, env = "OUTFLANK_TOP_LEVEL", value_name = "LEVEL")]
+    top_level: Option<u8>,
+    /// Seconds after which a new pair of two agents replaces their counted one
+    #[arg(long, env = "OUTFLANK_RECOUNT_AFTER", value_name = "SECONDS", default_value_t = usual().recount_after.as_secs())]
+    recount_after: u64,
+    /// Seconds that a person may take over a move before the game is abandoned
+    #[arg(long, env = "OUTFLANK_ABANDON_AFTER", value_name = "SECONDS", default_value_t = usual().patience.as_secs())]
+    abandon_after: u64,
+    /// Seconds after which a void game is played anew
+    #[arg(long, env = "OUTFLANK_REPLAY_AFTER", value_name = "SECONDS", default_value_t = usual().replay_after.as_secs())]
+    replay_after: u64,
+}
+
+#[derive(clap::Args)]
+struct Limits {
+    /// Games between agents that are played at once
+    #[arg(long, env = "OUTFLANK_GAMES_AT_ONCE", value_name = "N", default_value_t = usual().games_at_once)]
+    #[arg(value_parser = value_parser!(u32).range(1..))]
+    games_at_once: u32,
+    /// Games and pairs that one address may start in an hour
+    #[arg(long, env = "OUTFLANK_GAMES_AN_HOUR", value_name = "N", default_value_t = usual().games_an_hour)]
+    games_an_hour: NonZeroU32,
+    /// Agents that one address may enter in an hour; it may save and test ten times as often
+    #[arg(long, env = "OUTFLANK_AGENTS_AN_HOUR", value_name = "N", default_value_t = usual().agents_an_hour)]
+    agents_an_hour: NonZeroU32,
+    /// Megabytes of agents' requests, replies and logs to keep; the oldest go first
+    #[arg(long, env = "OUTFLANK_LOG_MB", value_name = "MB", default_value_t = (usual().log_bytes >> 20) as u32)]
+    log_mb: u32,
+}
+
+impl Args {
+    pub fn settings(&self) -> anyhow::Result<Settings> {
+        let Args { models, donations, games, limits, .. } = self;
+        // Not through clap, which would print a key that it cannot read.
+        let secret = |text: &Option<String>, flag| {
+            Secret::parse(text.as_deref().unwrap_or_default()).context(flag)
+        };
+        Ok(Settings {
+            data: self.data.clone(),
+            database: self.database.clone(),
+            allowed_hosts: self.allow_agent_host.clone(),
+            model_server: models.model_server.clone(),
+            model_key: secret(&models.model_key, "--model-key")?,
+            model_slots: models.model_slots,
+            llama_model: models.llama_model.clone(),
+            deepseek_model: models.deepseek_model.clone(),
+            hub: models.hub.clone(),
+            hub_token: secret(&models.hub_token, "--hub-token")?,
+            calls_a_day: models.calls_a_day,
+            top_level: games.top_level.unwrap_or(usual().top_level),
+            recount_after: Duration::from_secs(games.recount_after),
+            patience: Duration::from_secs(games.abandon_after),
+            replay_after: Duration::from_secs(games.replay_after),
+            games_at_once: limits.games_at_once,
+            games_an_hour: limits.games_an_hour,
+            agents_an_hour: limits.agents_an_hour,
+            log_bytes: u64::from(limits.log_mb) << 20,
+            near: NearSettings {
+                network: donations.near_network,
+                rpc: donations.near_rpc.clone(),
+                wallet: donations.near_wallet.clone(),
+                has_connect: env!("OUTFLANK_HAS_NEAR_CONNECT") == "true",
+                wallet_list: donations.near_wallet_list.clone(),
+                account: donations.near_account.clone(),
+                confirm_for: Duration::from_secs(donations.confirm_for),
+            },
+        })
+    }
+}
