@@ -13,6 +13,7 @@ pub fn duration(ms: f32) -> String {
         0 => "<0.1 ms".into(),
         short @ 1..100 => tenths(short, "ms"),
         100..9995 => format!("{} ms", ms.round() as u32),
+        _ if (ms as u32).is_multiple_of(1000) => format!("{} s", ms as u32 / 1000),
         _ => tenths((ms / 100.0).round() as u32, "s"),
     }
 }

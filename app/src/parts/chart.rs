@@ -2,7 +2,7 @@ use leptos::prelude::*;
 use model::RatingPoint;
 
 use crate::browser::ticking_now;
-use crate::words::ago;
+use crate::words::{ago, count};
 
 const WIDTH: i32 = 1000;
 const HEIGHT: i32 = 300;
@@ -39,7 +39,7 @@ pub fn RatingChart(points: Memo<Vec<RatingPoint>>) -> impl IntoView {
                     <path class="area" d=area />
                     <path class="line" d=line />
                 </svg>
-                <div class="span"><span>{ago(first.at, now.get())}</span><span>"now"</span></div>
+                <div class="span"><span>{format!("From {}", ago(first.at, now.get()))}</span><span>{count(points.len() as u32 - 1, "change")}</span></div>
             </div>
         }
         .into_any()

@@ -41,7 +41,7 @@ pub fn tally_cells(tally: Tally) -> impl IntoView {
 
 /// `address` is the page's own, up to where `page=` can follow.
 pub fn pager(Paging { page, more }: Paging, address: &str) -> impl IntoView + use<> {
-    let link = |page: u32, text: &'static str| view! { <a class="button small" href=format!("{address}page={page}")>{text}</a> };
+    let link = |page: u32, text: &'static str| view! { <a class="button small" href=format!("{address}page={page}") data-noscroll="">{text}</a> };
     (page > 1 || more).then(|| {
         let (previous, next) = ((page > 1).then(|| link(page - 1, "Previous")), more.then(|| link(page + 1, "Next")));
         view! { <nav class="pager" aria-label="Pages">{previous}<span>"Page "{page}</span>{next}</nav> }

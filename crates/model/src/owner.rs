@@ -23,6 +23,8 @@ wire! {
         /// Calls that the arena may make to it in a UTC day. Only a webhook may have 0, for no limit.
         pub calls_a_day: Option<u32>,
 
+        /// In an edit, the version from which the fields below come when they are left out.
+        pub from_version: Option<u32>,
         pub kind: Option<AgentKind>,
         /// A webhook's address, a hub agent's address, or a prompt's own model server. An empty
         /// text gives a prompt the operator's server.

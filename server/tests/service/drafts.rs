@@ -116,6 +116,10 @@ async fn a_key_is_encrypted_never_shown_and_dropped_with_its_address() {
         agent.edit(&site, json!({"url": second.url, "public": false})).await.ok()["has_secret"],
         false
     );
+    assert_eq!(
+        site.get_as(&agent.token, &format!("{}/setup?version=1", agent.path)).await.ok()["has_secret"],
+        false
+    );
     agent.check(&site).await;
     assert!(
         second.calls().len() > 1

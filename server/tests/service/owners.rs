@@ -135,7 +135,8 @@ async fn a_new_version_takes_over_once_it_has_passed(database: Database) {
         })
         .await;
     }
-    assert_eq!(list(&agent.setup(&site).await["versions"]).len(), 3);
+    let restored = agent.edit(&site, json!({"from_version": 2})).await.ok();
+    assert_eq!((list(&restored["versions"]).len(), &restored["address"]), (4, &json!(mute.url)));
 }
 
 async fn disabling_drops_waiting_pairs_and_finishes_begun_ones(database: Database) {

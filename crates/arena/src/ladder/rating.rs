@@ -17,7 +17,7 @@ pub(super) struct Meeting {
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Estimate {
     pub rating: f64,
-    /// Half the 95% interval, with the opponents' ratings taken as known.
+    /// Half the 95% interval, in which a game tells less the less is known of the opponent.
     pub margin: f64,
 }
 
@@ -28,7 +28,7 @@ pub(super) fn fit(meetings: &[Vec<Meeting>]) -> Vec<Estimate> {
         meetings[agent].iter().fold(
             (-PRIOR_WEIGHT * strength[agent], PRIOR_WEIGHT),
             |(slope, curve), meeting| {
-                let expected = 1.0 / (1.0 + (strength[meeting.opponent] - strength[agent]).exp());
+                let expected = expected(strength[agent], strength[meeting.opponent]);
                 (
                     slope + meeting.points - meeting.games * expected,
                     curve + meeting.games * expected * (1.0 - expected),
@@ -52,12 +52,26 @@ pub(super) fn fit(meetings: &[Vec<Meeting>]) -> Vec<Estimate> {
             break;
         }
     }
-    (0..meetings.len())
-        .map(|agent| Estimate {
+    let known: Vec<f64> =
+        (0..meetings.len()).map(|agent| slope_and_curve(agent, &strength).1).collect();
+    let estimate = |agent: usize| {
+        let told = |meeting: &Meeting| {
+            let expected = expected(strength[agent], strength[meeting.opponent]);
+            let weight = meeting.games * expected * (1.0 - expected);
+            // Part of what is known of the opponent comes from this very meeting.
+            weight * (1.0 - weight / known[meeting.opponent])
+        };
+        let weight = PRIOR_WEIGHT + meetings[agent].iter().map(told).sum::<f64>();
+        Estimate {
             rating: PRIOR_MEAN + ELO_PER_LOGIT * strength[agent],
-            margin: 1.96 * ELO_PER_LOGIT / slope_and_curve(agent, &strength).1.sqrt(),
-        })
-        .collect()
+            margin: 1.96 * ELO_PER_LOGIT / weight.sqrt(),
+        }
+    };
+    (0..meetings.len()).map(estimate).collect()
+}
+
+fn expected(own: f64, opponent: f64) -> f64 {
+    1.0 / (1.0 + (opponent - own).exp())
 }
 
 #[cfg(test)]

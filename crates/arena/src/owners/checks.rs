@@ -14,7 +14,7 @@ use crate::{Arena, Error, Origin, Result};
 const CHECK_PLACE: i64 = 1;
 
 record! {
-    struct Due { agent: AgentId, game: GameKind }
+    struct Due { agent: AgentId, game: GameKind, newest: u32 }
 }
 
 /// Lets the newest version take over if it has passed in every game in which the agent is active,
@@ -78,13 +78,16 @@ impl Arena {
     /// for the next round.
     pub(crate) async fn start_checks(&self) -> Result<()> {
         let due = sql!(
-            "SELECT agent, game FROM entries JOIN agents ON agents.id = agent
+            "SELECT agent, game, newest FROM entries JOIN agents ON agents.id = agent
              WHERE (status = 'pending' OR status = 'active' AND version < newest)
                  AND COALESCE(check_version, 0) < newest AND NOT disabled AND NOT barred"
         );
-        for Due { agent, game } in due.all(&self.store).await? {
-            let agent = self.roster.ever(&agent)?;
-            if agent.is_vetted() {
+        for Due { agent, game, newest } in due.all(&self.store).await? {
+            // A roster that lags is about to catch up, and to start another round.
+            if let Ok(agent) = self.roster.ever(&agent)
+                && agent.newest == newest
+                && agent.is_vetted()
+            {
                 self.start_check(&agent, game).await.or_else(Error::unless_refused)?;
             }
         }

@@ -113,7 +113,7 @@ impl Arena {
     /// The agent as its owner sees it, with the settings of `version` or else the newest.
     pub async fn setup(&self, id: &AgentId, token: &str, version: Option<u32>) -> Result<Setup> {
         let agent = self.owned(id, token).await?;
-        let recipe = self.recipe(id, version.unwrap_or(agent.newest)).await?;
+        let recipe = self.base_recipe(&agent, version).await?;
         let address = match (&recipe, recipe.remote()) {
             (Recipe::NearHub { agent, .. }, _) => Some(agent.clone()),
             (_, Some(remote)) => Some(
@@ -145,6 +145,7 @@ impl Arena {
                 disabled: Some(agent.disabled),
                 games_at_once: Some(agent.games_at_once),
                 calls_a_day: agent.calls_a_day,
+                from_version: version,
                 ..recipes::draft_of(&recipe)
             },
             address,
@@ -168,9 +169,12 @@ impl Arena {
             (Some(games), _) => fields::games(games)?,
             (None, agent) => agent.map_or(vec![GameKind::default()], Agent::games),
         };
-        let base = match agent {
-            Some(agent) => Some(self.recipe(&agent.id, agent.newest).await?),
-            None => None,
+        let (base, newest) = match agent {
+            Some(agent) => (
+                Some(self.base_recipe(agent, draft.from_version).await?),
+                Some(self.base_recipe(agent, None).await?),
+            ),
+            None => (None, None),
         };
         let recipe = self.read_recipe(draft, base.as_ref(), &games).await?;
         let name = fields::name(
@@ -208,7 +212,7 @@ impl Arena {
             calls_a_day: (calls_a_day.or(agent.and_then(|agent| agent.calls_a_day)))
                 .filter(|&calls| calls > 0)
                 .or(calls_models.then_some(CALLS_A_DAY)),
-            recipe: Some(recipe).filter(|recipe| Some(recipe) != base.as_ref()),
+            recipe: Some(recipe).filter(|recipe| Some(recipe) != newest.as_ref()),
         })
     }
 }

@@ -4,7 +4,7 @@ use model::{AgentKind, Draft, GameKind, Problem};
 use referee::{Address, HubAgent, Secret, Template};
 
 use super::fields::number;
-use crate::agents::{Chat, Manner, Recipe, Remote};
+use crate::agents::{Agent, Chat, Manner, Recipe, Remote};
 use crate::error::at;
 use crate::{Arena, Result};
 
@@ -40,6 +40,23 @@ impl Arena {
             }
             AgentKind::NearHub => Recipe::NearHub { agent: self.hub_agent(draft, base)?, manner },
         })
+    }
+
+    /// The recipe on which an edit builds: the newest, unless it goes back to an earlier one.
+    pub(super) async fn base_recipe(&self, agent: &Agent, version: Option<u32>) -> Result<Recipe> {
+        let newest = self.recipe(&agent.id, agent.newest).await?;
+        let Some(version) = version else { return Ok(newest) };
+        let mut recipe = self.recipe(&agent.id, version).await?;
+        if let Recipe::Webhook { remote, .. } | Recipe::Prompt { remote: Some(remote), .. } =
+            &mut recipe
+        {
+            // Going back revives no key that has been dropped or replaced.
+            remote.secret = newest
+                .remote()
+                .filter(|newest| newest.address == remote.address)
+                .and_then(|newest| newest.secret.clone());
+        }
+        Ok(recipe)
     }
 
     async fn remote(

@@ -72,7 +72,7 @@ impl Arena {
         let (mut agent, mut base) = (None, None);
         if let Some((id, token)) = edit_of {
             let owned = agent.insert(self.owned(id, token).await?);
-            base = Some(self.recipe(id, owned.newest).await?);
+            base = Some(self.base_recipe(owned, draft.from_version).await?);
         }
         let recipe = self.read_recipe(draft, base.as_ref(), &games).await?;
         let player = self.player(&recipe)?;

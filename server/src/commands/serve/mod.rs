@@ -26,10 +26,7 @@ pub async fn run(args: &Args) -> anyhow::Result<ExitCode> {
         .with_context(|| format!("cannot listen on {} (--listen)", args.listen))?;
     let arena = Arena::open(args.settings()?).await?;
     println!("Outflank is running at http://{}", listener.local_addr()?);
-    eprintln!(
-        "The token for /admin is in {}",
-        args.data.join(arena::OPERATOR_TOKEN_FILE).display()
-    );
+    println!("The token for /admin is in {}", args.data.join(arena::OPERATOR_TOKEN_FILE).display());
 
     let site =
         http::router(&arena, args.behind_proxy).into_make_service_with_connect_info::<SocketAddr>();
