@@ -1,7 +1,11 @@
 //! Builds the browser's half of the site and embeds it, so that the binary is the whole product.
 //!
-//! `OUTFLANK_SKIP_WASM=1` leaves the WASM out, for clippy and editors.
+//! `OUTFLANK_SKIP_WASM=1` leaves the WASM and the npm packages out, for clippy and editors.
 
+#[path = "build/editor.rs"]
+mod editor;
+#[path = "build/npm.rs"]
+mod npm;
 #[path = "build/wallet.rs"]
 mod wallet;
 
@@ -29,20 +33,19 @@ fn main() -> Result<()> {
         fs::remove_dir_all(&site)?;
     }
     fs::create_dir(&site)?;
-    for file in files(Path::new("../public"))? {
-        fs::copy(&file, site.join(file.file_name().context("a file has a name")?))?;
-    }
+    copy_files(Path::new("../public"), &site)?;
     let sheets: Result<Vec<_>, _> =
         files(Path::new("../style"))?.iter().map(fs::read_to_string).collect();
     fs::write(site.join("outflank.css"), sheets?.concat())?;
-    let whole = env::var_os("OUTFLANK_SKIP_WASM").is_none();
-    if whole {
+    let mut has_near_connect = false;
+    if env::var_os("OUTFLANK_SKIP_WASM").is_none() {
         build_wasm(&out, &site, release)?;
+        let packages: Vec<_> = editor::packages().chain([&wallet::PACKAGE]).collect();
+        let tarballs = npm::Tarballs::gather(&packages, &out.join("npm"));
+        editor::add_codemirror(&tarballs, &site);
+        has_near_connect = wallet::add_near_connect(&tarballs, &site);
     }
-    println!(
-        "cargo::rustc-env=OUTFLANK_HAS_NEAR_CONNECT={}",
-        whole && wallet::add_near_connect(&site)
-    );
+    println!("cargo::rustc-env=OUTFLANK_HAS_NEAR_CONNECT={has_near_connect}");
 
     // The hash is in every asset's address, so browsers may keep them for good.
     let mut hash = Sha256::new();
@@ -64,6 +67,13 @@ fn files(folder: &Path) -> Result<Vec<PathBuf>> {
         fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect::<Result<_>>()?;
     files.sort();
     Ok(files)
+}
+
+fn copy_files(from: &Path, to: &Path) -> Result<()> {
+    for file in files(from)? {
+        fs::copy(&file, to.join(file.file_name().context("a file has a name")?))?;
+    }
+    Ok(())
 }
 
 fn build_wasm(out: &Path, site: &Path, release: bool) -> Result<()> {
