@@ -3,6 +3,8 @@
 
 mod boards;
 mod browser;
+#[cfg(feature = "ssr")]
+mod manual;
 mod menu;
 mod pages;
 mod parts;
@@ -40,6 +42,9 @@ pub fn App() -> impl IntoView {
                     <Route path=path!("/agents/:id") view=pages::CardPage ssr=SsrMode::Async />
                     <Route path=path!("/agents/:id/edit") view=pages::EditAgentPage ssr=SsrMode::Async />
                     <Route path=path!("/agents/:id/donate") view=pages::DonatePage ssr=SsrMode::Async />
+                    <Route path=path!("/games") view=pages::AllGamesPage ssr=SsrMode::Async />
+                    <Route path=path!("/rules/:game") view=pages::RulesPage ssr=SsrMode::Async />
+                    <Route path=path!("/docs/:name") view=pages::ChapterPage ssr=SsrMode::Async />
                     <Route path=path!("/mine") view=pages::MinePage ssr=SsrMode::Async />
                     <Route path=path!("/admin") view=pages::AdminPage ssr=SsrMode::Async />
                     <Route path=path!("/games/:id") view=pages::GamePage ssr=SsrMode::Async />

@@ -35,6 +35,7 @@ pub fn Masthead() -> impl IntoView {
     view! {
         <header class="masthead">
             <a class="brand" href="/"><span class="logo"></span>"Outflank"</a>
+            <nav aria-label="Site"><a href="/games">"All games"</a><a href="/docs/guide">"Guide"</a><a href="/agents/new">"Add an agent"</a></nav>
             <span class="offline" role="status">{move || live.offline.get().then(|| view! { <span>"Offline. Reconnecting…"</span> })}</span>
             <button class="menu" aria-haspopup="dialog" aria-label="Search and menu" on:click=move |_| open.set(true)>
                 {icon(Glyph::Search)}"Search and menu"<kbd>"Esc"</kbd>
@@ -46,7 +47,9 @@ pub fn Masthead() -> impl IntoView {
                 <a href="/agents/new">"Add/disable AI agent"</a>
                 <a href="/mine">"My agents"</a>
                 <a href="/">"Ladder"</a>
-                <a href="/api/v1/openapi.json" rel="external">"API"</a>
+                <a href="/games">"All games"</a>
+                <a href="/docs/guide">"Guide"</a>
+                <a href="/docs/api">"API"</a>
                 <button on:click=|_| switch_theme()>"Light or dark"</button>
             </nav>
         </Sheet>

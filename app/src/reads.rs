@@ -4,7 +4,7 @@ use leptos::prelude::*;
 use leptos::server_fn::codec::GetUrl;
 use model::{
     AgentBrief, AgentId, AgentList, Card, Donation, Draft, GameId, GameKind, HostedGame, InPage,
-    Leaderboard, Offer, Problem, Versus,
+    Leaderboard, Offer, Problem, ProgramLimits, Versus,
 };
 use serde::{Deserialize, Serialize};
 
@@ -32,13 +32,15 @@ pub struct Front {
     pub ladder: Leaderboard,
     pub featured: Option<HostedGame>,
     pub levels: Vec<AgentBrief>,
+    pub games: Vec<GameKind>,
 }
 
 #[server(name = ReadFront, prefix = "/read", endpoint = "front", input = GetUrl)]
-pub async fn front(game: GameKind, page: u32) -> Read<Front> {
+pub async fn front(game: Option<GameKind>, page: u32) -> Read<Front> {
     let arena = arena();
+    let (game, games) = (game.unwrap_or(arena.games()[0]), arena.games().to_vec());
     let (ladder, levels) = (arena.leaderboard(game, page), arena.levels(game));
-    answer(arena.featured(game).await.map(|featured| Front { ladder, featured, levels }))
+    answer(arena.featured(game).await.map(|featured| Front { ladder, featured, levels, games }))
 }
 
 #[server(name = ReadSearch, prefix = "/read", endpoint = "search", input = GetUrl)]
@@ -82,7 +84,11 @@ pub async fn versus(
 #[server(name = ReadOffer, prefix = "/read", endpoint = "offer", input = GetUrl)]
 pub async fn offer(fork: Option<AgentId>) -> Read<(Offer, Option<Draft>)> {
     let arena = arena();
-    answer(fork.map(|id| arena.fork(&id)).transpose().map(|fork| (arena.offer(), fork)))
+    let fork = match fork {
+        Some(id) => arena.fork(&id).await.map(Some),
+        None => Ok(None),
+    };
+    answer(fork.map(|fork| (arena.offer(), fork)))
 }
 
 #[server(name = ReadDonating, prefix = "/read", endpoint = "donating", input = GetUrl)]
@@ -100,6 +106,65 @@ pub async fn donating(
         let card =
             arena.card(donation.as_ref().map_or(&id, |donation| &donation.agent), None, 1).await?;
         Ok((card, arena.in_page(), donation))
+    };
+    answer(read.await)
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Chapter {
+    pub title: String,
+    pub html: String,
+}
+
+#[cfg(feature = "ssr")]
+fn find_chapter(name: &str) -> Result<Chapter, Problem> {
+    crate::manual::chapter(name)
+        .ok_or_else(|| model::Code::NotFound.because("The manual has no such page."))
+}
+
+#[server(name = ReadChapter, prefix = "/read", endpoint = "chapter", input = GetUrl)]
+pub async fn chapter(name: String) -> Read<Chapter> {
+    Ok(find_chapter(&name))
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Rules {
+    pub chapter: Chapter,
+    pub request: String,
+    pub answer: String,
+    pub ladder: Leaderboard,
+    pub limits: ProgramLimits,
+}
+
+#[server(name = ReadRules, prefix = "/read", endpoint = "rules", input = GetUrl)]
+pub async fn rules(name: String) -> Read<Rules> {
+    let arena = arena();
+    let read = || {
+        let game = arena.games().iter().find(|game| game.to_string() == name);
+        let &game = game
+            .ok_or_else(|| model::Code::NotFound.because("This arena does not offer that game."))?;
+        let ((request, answer), chapter) = (arena.example(game)?, find_chapter(&name)?);
+        Ok(Rules {
+            chapter,
+            request,
+            answer,
+            ladder: arena.leaderboard(game, 1),
+            limits: arena.program_limits(),
+        })
+    };
+    answer(read())
+}
+
+/// Each game, with one that was played here.
+#[server(name = ReadAllGames, prefix = "/read", endpoint = "games", input = GetUrl)]
+pub async fn all_games() -> Read<Vec<(GameKind, Option<HostedGame>)>> {
+    let arena = arena();
+    let read = async {
+        let mut games = Vec::new();
+        for &game in arena.games() {
+            games.push((game, arena.featured(game).await?));
+        }
+        Ok(games)
     };
     answer(read.await)
 }

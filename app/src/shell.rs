@@ -23,9 +23,17 @@ pub fn shell(assets: &'static str) -> impl IntoView {
     let policy = format!(
         "default-src 'self'; script-src 'self' 'nonce-{nonce}' 'wasm-unsafe-eval'; object-src 'none'; \
          base-uri 'none'; form-action 'self'; frame-ancestors 'none'; {}",
-        if donating { wallet_policy() } else { "style-src-attr 'unsafe-inline'".into() }
+        if donating {
+            wallet_policy()
+        } else {
+            format!("style-src 'self' 'nonce-{nonce}'; style-src-attr 'unsafe-inline'")
+        }
     );
-    let mut script = format!("import start from '{assets}/outflank.js';start();");
+    let mut script = format!(
+        "import start from '{assets}/outflank.js';start();\
+         window.outflankEdit=async(area,language)=>\
+         (await import('{assets}/editor.js').catch(()=>null))?.edit(area,language,'{nonce}');"
+    );
     if donating {
         script += &format!(
             "window.outflankPay=async payment=>\

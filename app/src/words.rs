@@ -1,6 +1,6 @@
 //! Numbers and results as the pages say them.
 
-use model::{AgentKind, HostedGame, Millis, Purpose, Status, Verdict};
+use model::{AgentKind, HostedGame, Millis, ProgramLimits, Purpose, Status, Verdict};
 
 pub fn count(number: u32, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
@@ -31,9 +31,18 @@ pub fn kind(kind: AgentKind) -> &'static str {
     match kind {
         AgentKind::House => "Engine",
         AgentKind::Prompt => "Prompt",
+        AgentKind::Program => "Program",
         AgentKind::Webhook => "Webhook",
         AgentKind::NearHub => "NEAR hub",
     }
+}
+
+pub fn limits(ProgramLimits { time_ms, memory_mb, output_kb }: ProgramLimits) -> String {
+    format!("{time_ms} ms of CPU time, {memory_mb} MB of memory and {output_kb} KB of output")
+}
+
+pub fn memory(kb: u32) -> String {
+    if kb < 10_240 { format!("{kb} KB") } else { format!("{} MB", (kb + 512) / 1024) }
 }
 
 pub fn purpose(purpose: Purpose) -> &'static str {

@@ -1,10 +1,34 @@
 //! What the pages know of each game: its board, and its rules for answering at once.
 
-mod othello;
+mod decor;
+mod frame;
+mod grid;
 
-use leptos::prelude::*;
 use rules::othello::Othello;
+use rules::tessella::Tessella;
+use rules::tictactoe::TicTacToe;
+use rules::trap_gomoku::TrapGomoku;
+use rules::xgame::XGame;
 use rules::{BySide, Game, GameKind, Seed, Side};
+use serde_json::Value;
+
+use decor::Decorated;
+use frame::Frame;
+pub use grid::{picture, playable, still};
+
+const DISCS: [&str; 2] = ["Black", "White"];
+
+const LOOKS: &[Look] = &[
+    Look::of::<Othello>("Othello", DISCS, "Outflank discs to flip them, and end with more."),
+    Look::of::<TicTacToe>(
+        "TicTacToe",
+        ["X", "O"],
+        "Three in a row. The place to write a first agent.",
+    ),
+    Look::of::<TrapGomoku>("Trap Gomoku", DISCS, "Five in a row, among traps that swallow stones."),
+    Look::of::<XGame>("XGame", DISCS, "Fill the board, and make more X patterns."),
+    Look::of::<Tessella>("Tessella", DISCS, "Line up in pairs to shoot, and capture four pieces."),
+];
 
 /// A game after some of its moves.
 #[derive(Clone, Copy, PartialEq)]
@@ -15,57 +39,55 @@ pub struct Moment {
     pub forced: bool,
 }
 
-#[derive(Clone, Copy)]
-pub struct BoardProps {
-    /// The moves that lead to the position shown.
-    pub moves: Signal<Vec<String>>,
-    /// Whether the visitor may move now.
-    pub open: Signal<bool>,
-    /// Without it the board is only a picture.
-    pub on_move: Option<Callback<String>>,
+/// A game's options and some of its moves: all that a position takes.
+#[derive(Clone, Default, PartialEq)]
+pub struct Line {
+    pub options: Value,
+    pub moves: Vec<String>,
 }
 
 pub struct Look {
+    pub game: GameKind,
     pub title: &'static str,
     pub sides: BySide<&'static str>,
-    pub board: fn(BoardProps) -> AnyView,
+    pub in_a_line: &'static str,
     /// The start, and then one for each move.
-    pub moments: fn(&[String]) -> Vec<Moment>,
+    pub moments: fn(&Line) -> Vec<Moment>,
     /// The moves with one more and those that it forces, if it is legal.
-    pub extended: fn(&[String], &str) -> Option<Vec<String>>,
+    pub extended: fn(&Line, &str) -> Option<Vec<String>>,
+    frame: fn(&Line) -> Frame,
 }
 
-/// `None` for a game that has no page.
+/// `None` for a game that has no board.
 pub fn look(game: GameKind) -> Option<&'static Look> {
-    const LOOKS: &[(GameKind, Look)] =
-        &[Look::of::<Othello>("Othello", ["Black", "White"], othello::board)];
-    LOOKS.iter().find(|look| look.0 == game).map(|look| &look.1)
+    LOOKS.iter().find(|look| look.game == game)
 }
 
 impl Look {
-    const fn of<G: Game>(
+    const fn of<G: Decorated>(
         title: &'static str,
         sides: [&'static str; 2],
-        board: fn(BoardProps) -> AnyView,
-    ) -> (GameKind, Look) {
-        (
-            G::KIND,
-            Look {
-                title,
-                sides: BySide(sides),
-                board,
-                moments: moments::<G>,
-                extended: extended::<G>,
-            },
-        )
+        in_a_line: &'static str,
+    ) -> Look {
+        Look {
+            game: G::KIND,
+            title,
+            sides: BySide(sides),
+            in_a_line,
+            moments: moments::<G>,
+            extended: extended::<G>,
+            frame: Frame::of::<G>,
+        }
     }
 }
 
 /// The game at its start and after each move, as far as the moves are legal.
-fn replay<G: Game>(moves: &[String]) -> impl Iterator<Item = G> {
-    let mut moves = moves.iter();
-    let start = G::start(&G::Options::default(), &Seed::default());
-    std::iter::successors(Some(start), move |game| after(game, moves.next()?))
+fn replay<G: Game>(line: &Line) -> impl Iterator<Item = G> {
+    let options = serde_json::from_value(line.options.clone()).unwrap_or_default();
+    let mut moves = line.moves.iter();
+    std::iter::successors(Some(G::start(&options, &Seed::default())), move |game| {
+        after(game, moves.next()?)
+    })
 }
 
 fn after<G: Game>(game: &G, action: &str) -> Option<G> {
@@ -74,18 +96,18 @@ fn after<G: Game>(game: &G, action: &str) -> Option<G> {
     Some(next)
 }
 
-fn moments<G: Game>(moves: &[String]) -> Vec<Moment> {
+fn moments<G: Game>(line: &Line) -> Vec<Moment> {
     let moment = |game: G| Moment {
         scores: game.scores(),
         to_move: game.to_move(),
         forced: game.forced().is_some(),
     };
-    replay(moves).map(moment).collect()
+    replay(line).map(moment).collect()
 }
 
-fn extended<G: Game>(moves: &[String], action: &str) -> Option<Vec<String>> {
-    let mut game: G = after(&replay(moves).last()?, action)?;
-    let mut moves = [moves, &[action.to_owned()]].concat();
+fn extended<G: Game>(line: &Line, action: &str) -> Option<Vec<String>> {
+    let mut game: G = after(&replay(line).last()?, action)?;
+    let mut moves = [&line.moves[..], &[action.to_owned()]].concat();
     while let Some(forced) = game.forced() {
         moves.push(forced.to_string());
         game = after(&game, moves.last()?)?;

@@ -30,6 +30,11 @@ pub async fn get<T: DeserializeOwned>(path: &str, bearer: Option<&str>) -> Resul
     call(Method::GET, path, bearer, None).await
 }
 
+pub async fn text(path: &str) -> Result<String, Problem> {
+    let answer = exchange(Method::GET, path, None, None).await;
+    answer.filter(|answer| answer.0).map(|answer| answer.1).ok_or_else(unreachable_arena)
+}
+
 pub async fn delete(path: &str, bearer: Option<&str>) -> Result<(), Problem> {
     call(Method::DELETE, path, bearer, None).await
 }

@@ -30,6 +30,11 @@ impl<T: Default + Serialize + DeserializeOwned + Send + Sync + 'static> Stored<T
         stored
     }
 
+    /// What storage holds now.
+    pub fn stored(self) -> T {
+        LocalStorage::get(self.key).unwrap_or_default()
+    }
+
     fn load(self) {
         if let Ok(value) = LocalStorage::get(self.key) {
             self.value.set(value);

@@ -35,14 +35,17 @@ fn page(game: HostedGame, start: Start) -> AnyView {
         }
         Purpose::Check => "A check: it shows whether the agent can finish a game.",
     };
+    let limits =
+        game.limits.map(|limits| format!("A program has {} for each move.", words::limits(limits)));
     let playback = Playback::new(look, game, start);
     view! {
         <Title text=title.clone() />
         <h1 class="unseen">{title}</h1>
         <Viewer playback address>
             <div class="about">
-                <p>{look.title}" · started "{move || words::ago(created_at, now.get())}</p>
+                <p><a href=format!("/rules/{}", look.game)>{look.title}</a>" · started "{move || words::ago(created_at, now.get())}</p>
                 <p>{kind}</p>
+                {limits.map(|limits| view! { <p>{limits}</p> })}
                 {history.map(|history| view! { <p><a href=history>"All games of these two"</a></p> })}
             </div>
         </Viewer>

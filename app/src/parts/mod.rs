@@ -6,6 +6,7 @@ mod field;
 mod figures;
 mod icon;
 mod search;
+mod tabs;
 mod tries;
 
 pub use chart::RatingChart;
@@ -14,4 +15,5 @@ pub use field::{Form, FormTrouble, bound_line, field, line};
 pub use figures::{pager, rating, status_tag, tally_bar, tally_cells};
 pub use icon::{Glyph, icon};
 pub use search::{AgentSearch, Sheet};
+pub use tabs::game_tabs;
 pub use tries::{costs, tries};

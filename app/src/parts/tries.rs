@@ -30,6 +30,7 @@ pub fn tries(exchanges: Vec<Exchange>, detail: Option<String>, request_open: boo
                 {folded("Request", exchange.request, request_open && number == 1)}
                 {exchange.reasoning.map(|text| folded("Reasoning", text, true))}
                 {exchange.reply.map(|text| folded("Reply", text, true))}
+                {exchange.stderr.map(|text| folded("Log", text, true))}
                 {exchange.read.map(|action| view! { <p>"Move read: "<b>{action}</b></p> })}
                 {exchange.error.map(|error| view! { <p class="trouble">{error}</p> })}
             </div>

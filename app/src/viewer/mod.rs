@@ -17,7 +17,7 @@ pub use playback::{Playback, Start};
 pub use scoreboard::{Players, StatusLine};
 use seat::{Seat, SeatActions};
 
-use crate::boards::BoardProps;
+use crate::boards;
 use crate::browser::{current_address, show_address};
 use controls::Controls;
 use history::History;
@@ -38,12 +38,15 @@ pub fn table(playback: Playback, address: String) -> impl IntoView {
     let seat = Seat::new(playback);
     let seats_a_person =
         playback.game.read_untracked().seats.find(|seat| seat.agent.is_none()).is_some();
-    let board = (playback.look.board)(BoardProps {
-        moves: playback.shown_moves(),
-        open: Signal::derive(move || seat.is_to_move()),
-        on_move: (seats_a_person && untrack(|| playback.is_live()))
-            .then(|| Callback::new(move |action: String| seat.play(&action))),
-    });
+    let board = if seats_a_person && untrack(|| playback.is_live()) {
+        let (open, on_move) = (
+            Signal::derive(move || seat.is_to_move()),
+            Callback::new(move |action: String| seat.play(&action)),
+        );
+        boards::playable(playback.look, playback.shown_line(), open, on_move)
+    } else {
+        picture(playback)
+    };
     link_to_move(playback, address);
     view! {
         <Players playback seat />
@@ -86,9 +89,5 @@ fn link_to_move(playback: Playback, address: String) {
 
 /// A board to look at, with no controls.
 pub fn picture(playback: Playback) -> AnyView {
-    (playback.look.board)(BoardProps {
-        moves: playback.shown_moves(),
-        open: false.into(),
-        on_move: None,
-    })
+    boards::picture(playback.look, playback.shown_line())
 }

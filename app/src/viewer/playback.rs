@@ -6,7 +6,7 @@ use leptos::prelude::*;
 use model::{HostedGame, Millis, Side, Topic};
 use serde::{Deserialize, Serialize};
 
-use crate::boards::{Look, Moment};
+use crate::boards::{Line, Look, Moment};
 use crate::browser::{follow, now};
 
 /// Agents can finish a game in a blink; the eye needs this long for a move, and more for a pass.
@@ -57,7 +57,12 @@ impl Playback {
                 record.moves.clone()
             }
         });
-        let moments = Memo::new(move |_| (look.moments)(&moves.read()));
+        let moments = Memo::new(move |_| {
+            (look.moments)(&Line {
+                options: game.read_untracked().record.options.clone(),
+                moves: moves.get(),
+            })
+        });
         let ply = Memo::new(move |_| cursor.get().min(moments.read().len() - 1));
         let (playing, stepped_at) = (RwSignal::new(playing), StoredValue::new(now()));
         let playback =
@@ -106,8 +111,12 @@ impl Playback {
         self.moments.read()[self.ply.get()]
     }
 
-    pub fn shown_moves(self) -> Signal<Vec<String>> {
-        Signal::derive(move || self.moves.read()[..self.ply.get()].to_vec())
+    pub fn shown_line(self) -> Signal<Line> {
+        let options = self.game.read_untracked().record.options.clone();
+        Signal::derive(move || Line {
+            options: options.clone(),
+            moves: self.moves.read()[..self.ply.get()].to_vec(),
+        })
     }
 
     /// The side that has just passed, for as long as that is news.

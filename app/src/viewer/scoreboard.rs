@@ -23,13 +23,13 @@ pub fn Players(playback: Playback, #[prop(optional)] seat: Option<Seat>) -> impl
             <div class="player" class:to-move=to_move data-side=side.to_string()>
                 <span class="score">{move || playback.moment().scores[side]}</span>
                 <span class="who">
-                    <a href=taken.agent.map(|id| format!("/agents/{id}"))><bdi>{move || name(playback, seat, side)}</bdi></a>
+                    <a href=taken.agent.map(|id| format!("/agents/{id}?game={}", playback.look.game))><bdi>{move || name(playback, seat, side)}</bdi></a>
                     <small>{taken.rating.map_or(colour.into(), |rating| format!("{colour} · {rating}"))}</small>
                 </span>
             </div>
         }
     };
-    view! { <div class="players">{player(Side::First)} {player(Side::Second)}</div> }
+    view! { <div class="players" data-game=playback.look.game.to_string()>{player(Side::First)} {player(Side::Second)}</div> }
 }
 
 /// The headline and what there is to add to it.

@@ -47,10 +47,10 @@ impl Seat {
 
     pub fn play(self, action: &str) {
         let playback = self.playback;
-        let moves = playback.moves.get_untracked();
-        let Some(line) = (playback.look.extended)(&moves, action) else { return };
+        let shown = playback.shown_line().get_untracked();
+        let Some(line) = (playback.look.extended)(&shown, action) else { return };
         playback.ahead.set(line);
-        playback.show(moves.len() + 1);
+        playback.show(shown.moves.len() + 1);
         playback.playing.set(true);
         if !self.sending.get_value() {
             self.sending.set_value(true);

@@ -50,7 +50,8 @@ pub(crate) struct Hold {
 /// About how often one side is asked in a game.
 pub(crate) fn moves_a_side(game: GameKind) -> u32 {
     match game {
-        GameKind::Othello => 32,
+        GameKind::Othello | GameKind::TrapGomoku => 32,
+        GameKind::TicTacToe => 5,
         _ => 50,
     }
 }

@@ -13,6 +13,7 @@ mod live;
 mod outside;
 mod owners;
 mod paging;
+mod programs;
 mod settings;
 mod store;
 mod tokens;
@@ -22,7 +23,7 @@ use std::sync::Arc;
 use std::time::{SystemTime, UNIX_EPOCH};
 
 use governor::Quota;
-use model::{GameKind, Millis};
+use model::Millis;
 use tokio::sync::Semaphore;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
@@ -33,8 +34,6 @@ pub use limits::Origin;
 pub use live::Update;
 pub use settings::{NearSettings, Settings};
 
-/// The games that agents can enter.
-pub const GAMES: &[GameKind] = &[GameKind::Othello];
 const RANDOM: &str = "random";
 /// Unsaved drafts that may be waiting for an answer at once.
 const TRIALS: usize = 64;
@@ -54,6 +53,7 @@ pub struct Parts {
     outside: outside::Outside,
     donations: donations::Donations,
     logs: games::Logs,
+    programs: programs::Programs,
     guards: owners::Guards,
     trials: Arc<Semaphore>,
     game_starts: limits::Limit,
@@ -85,6 +85,7 @@ impl Arena {
             outside: outside::Outside::new(&settings, &trusted)?,
             donations: donations::Donations::new(&settings, &trusted),
             logs: games::Logs::default(),
+            programs: programs::Programs::default(),
             guards: owners::Guards::new(&settings),
             trials: Arc::new(Semaphore::new(TRIALS)),
             game_starts: limits::Limit::new(
@@ -113,6 +114,11 @@ impl Arena {
         self.tasks.wait().await;
         self.release_leases().await;
         self.store.close().await;
+    }
+
+    /// The games that agents can enter here. The first is the site's front door.
+    pub fn games(&self) -> &[model::GameKind] {
+        &self.settings.games
     }
 
     /// Whether the database answers.

@@ -2,7 +2,9 @@ use std::num::NonZeroU32;
 use std::path::PathBuf;
 use std::time::Duration;
 
+use model::{GameKind, ProgramLimits};
 use near::{Account, Network, Wallet};
+use referee::Sight;
 use referee::{Address, AllowedHost, Secret};
 
 #[derive(Clone)]
@@ -11,6 +13,8 @@ pub struct Settings {
     pub data: PathBuf,
     /// A database to use instead of the file in `data`.
     pub database: Option<String>,
+    /// The games that agents can enter.
+    pub games: Vec<GameKind>,
     /// Built-in engine levels above this one are not entered.
     pub top_level: u8,
     /// How long a person may take over a move before the game is abandoned.
@@ -39,6 +43,9 @@ pub struct Settings {
     pub calls_a_day: u32,
     /// How much of agents' requests and replies is kept.
     pub log_bytes: u64,
+    pub program_limits: ProgramLimits,
+    /// How much is kept of compiled programs.
+    pub build_bytes: u64,
     pub near: NearSettings,
 }
 
@@ -63,11 +70,23 @@ impl NearSettings {
     }
 }
 
+impl Settings {
+    /// The games that are played on a board, which is what the pages can show.
+    pub fn possible_games() -> impl Iterator<Item = GameKind> {
+        let has_board = |&game: &GameKind| {
+            referee::table(game, "{}", &Default::default())
+                .is_ok_and(|table| matches!(table.sight(None), Sight::Rows(_)))
+        };
+        GameKind::ALL.iter().copied().filter(has_board)
+    }
+}
+
 impl Default for Settings {
     fn default() -> Self {
         Settings {
             data: PathBuf::from("data"),
             database: None,
+            games: Settings::possible_games().collect(),
             top_level: u8::MAX,
             patience: Duration::from_hours(24),
             recount_after: Duration::from_hours(24),
@@ -85,6 +104,8 @@ impl Default for Settings {
             hub_token: None,
             calls_a_day: 20_000,
             log_bytes: 1 << 30,
+            program_limits: ProgramLimits::default(),
+            build_bytes: 4 << 30,
             near: NearSettings {
                 network: Network::default(),
                 rpc: None,

@@ -1,4 +1,6 @@
-use crate::{AgentId, GameId, GameKind, Paging, RatingPoint, Standing, Support, Tally, Verdict};
+use crate::{
+    AgentId, GameId, GameKind, Language, Paging, RatingPoint, Standing, Support, Tally, Verdict,
+};
 
 word_enum! {
     pub enum AgentKind {
@@ -7,6 +9,8 @@ word_enum! {
         Prompt,
         Webhook,
         NearHub,
+        /// Source code, which runs on the arena's own machine.
+        Program,
     }
 }
 
@@ -23,6 +27,9 @@ word_enum! {
 
 word_enum! {
     pub enum CheckState {
+        Compiling,
+        /// Its owner can read the compiler's errors.
+        CompileError,
         Running,
         Passed,
         Failed,
@@ -67,6 +74,7 @@ wire! {
         pub move_ms: Option<u32>,
         /// The model of a prompt agent that is public or uses one of the operator's.
         pub model: Option<String>,
+        pub language: Option<Language>,
         /// The prompt of a public agent.
         pub prompt: Option<String>,
         pub support: Support,
@@ -91,7 +99,8 @@ wire! {
 
     /// The latest game that was to show that an agent can play without a fault.
     pub struct Check {
-        pub game: GameId,
+        /// Null until the version has compiled.
+        pub game: Option<GameId>,
         pub version: u32,
         pub state: CheckState,
         pub verdict: Option<Verdict>,

@@ -1,6 +1,8 @@
 //! Games that are played on the arena, and the calls that start and move them.
 
-use crate::{AgentBrief, AgentId, BySide, GameId, GameKind, GameRecord, Millis, Side, Tally};
+use crate::{
+    AgentBrief, AgentId, BySide, GameId, GameKind, GameRecord, Millis, ProgramLimits, Side, Tally,
+};
 
 /// Stands in a record's `first` or `second` where no agent plays.
 pub const PERSON: &str = "person";
@@ -38,6 +40,8 @@ wire! {
         pub purpose: Purpose,
         /// Random moves finish the person's side.
         pub autopilot: bool,
+        /// What a program may use for one move, if one plays.
+        pub limits: Option<ProgramLimits>,
         #[cfg_attr(feature = "openapi", schema(value_type = Vec<Seat>))]
         pub seats: BySide<Seat>,
         #[cfg_attr(feature = "openapi", schema(value_type = i64))]

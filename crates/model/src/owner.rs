@@ -1,6 +1,6 @@
 //! Entering an agent and looking after it.
 
-use crate::{AgentId, AgentKind, CapField, Exchange, GameKind, Millis, Numbering, Side};
+use crate::{AgentId, AgentKind, CapField, Exchange, GameKind, Language, Millis, Numbering, Side};
 
 wire! {
     /// An agent's settings. A field that is left out gets its default in a new agent, and stays as
@@ -41,6 +41,9 @@ wire! {
         pub schema: Option<bool>,
         pub max_tokens: Option<u32>,
         pub cap_field: Option<CapField>,
+        pub language: Option<Language>,
+        /// A `choose_move` function or a whole program, of at most 256 KB.
+        pub source: Option<String>,
     }
 
     pub struct Pin {
@@ -64,6 +67,8 @@ wire! {
         /// The address, without any password or query.
         pub address: Option<String>,
         pub has_secret: bool,
+        /// Why this version's source does not compile.
+        pub compiler_errors: Option<String>,
         /// Made today, and set aside for games under way.
         pub calls_today: u32,
         /// The newest first.

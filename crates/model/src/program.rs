@@ -69,6 +69,14 @@ wire! {
         pub output_kb: u32,
     }
 
+    /// How this arena judges programs.
+    pub struct Judging {
+        pub languages: Vec<InstalledLanguage>,
+        /// Why it runs none.
+        pub unavailable: Option<String>,
+        pub limits: ProgramLimits,
+    }
+
     /// A language that this arena can run.
     pub struct InstalledLanguage {
         pub language: Language,

@@ -10,7 +10,9 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use rules::GameKind;
 
 /// Reads `--game`, and lets the help list the games.
-fn game_parser() -> impl TypedValueParser<Value = GameKind> {
-    PossibleValuesParser::new(GameKind::ALL.iter().map(<&str>::from))
+fn game_parser(
+    games: impl IntoIterator<Item = GameKind>,
+) -> impl TypedValueParser<Value = GameKind> {
+    PossibleValuesParser::new(games.into_iter().map(<&str>::from))
         .try_map(|name| name.parse::<GameKind>())
 }

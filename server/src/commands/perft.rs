@@ -21,7 +21,7 @@ pub struct Args {
     #[arg(allow_negative_numbers = true, value_parser = clap::value_parser!(u32).range(..=1000))]
     depth: u32,
     /// The game to count in
-    #[arg(long, env = "OUTFLANK_GAME", default_value_t, value_parser = super::game_parser())]
+    #[arg(long, env = "OUTFLANK_GAME", default_value_t, value_parser = super::game_parser(GameKind::ALL.iter().copied()))]
     game: GameKind,
 }
 

@@ -19,7 +19,8 @@ use tower_http::set_header::SetResponseHeaderLayer;
 use extract::BehindProxy;
 use refusal::Refusal;
 
-const MAX_BODY: usize = 256 * 1024;
+/// The largest source fits, however JSON escapes it.
+const MAX_BODY: usize = 2048 * 1024;
 
 pub fn router(arena: &Arena, behind_proxy: bool) -> Router {
     Router::new()

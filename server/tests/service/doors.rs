@@ -54,7 +54,7 @@ async fn every_refusal_is_json_with_a_cause() {
             .refused(400, "bad_request")
             .contains("opponent")
     );
-    send(post(" ".repeat(300_000))).await.refused(413, "too_large");
+    send(post(" ".repeat(2_100_000))).await.refused(413, "too_large");
 
     let game = || post(r#"{"opponent":"random"}"#.into());
     send(game().header("origin", "https://elsewhere.example")).await.refused(403, "forbidden");
@@ -90,7 +90,7 @@ async fn search_puts_names_before_descriptions() {
     };
     assert_eq!(ids("RANDOM").await[0], "random");
     assert_eq!(ids("+2++LEVEL+engine").await, ["engine-2"]);
-    assert_eq!(ids("as+likely").await, ["random"]);
+    assert_eq!(ids("by+chance").await, ["random"]);
     assert_eq!(ids("%25").await, [""; 0]);
 }
 

@@ -27,6 +27,7 @@ mod authors;
 mod donations;
 mod doors;
 mod drafts;
+mod games;
 mod ladder;
 #[expect(dead_code, reason = "the referee's tests use the rest")]
 #[path = "../../../crates/referee/tests/agents/mock.rs"]
@@ -34,5 +35,7 @@ mod mock;
 mod models;
 mod owners;
 mod people;
+#[cfg(target_os = "linux")]
+mod programs;
 mod restart;
 mod site;

@@ -82,7 +82,7 @@ pub async fn eventually<T>(what: &str, mut attempt: impl AsyncFnMut() -> Option<
 }
 
 impl Site {
-    /// An arena with Random and two quick engine levels, unless `flags` says otherwise.
+    /// An arena of Othello alone, with Random and two quick engine levels, unless `flags` says otherwise.
     pub async fn start(database: Database, flags: &[&str]) -> Site {
         let data = TempDir::new().unwrap();
         let mut flags: Vec<String> = flags.iter().map(ToString::to_string).collect();
@@ -96,6 +96,10 @@ impl Site {
         let (server, address) = serve(&flags);
         let client = referee::Client::plain().unwrap();
         Site { address, data, client, flags, server }
+    }
+
+    pub fn pid(&self) -> u32 {
+        self.server.id()
     }
 
     /// `kill -9`, and a new start on the same data.
@@ -147,8 +151,12 @@ impl Site {
     }
 
     pub async fn sit(&self, opponent: &str, side: &str) -> Seat {
+        self.sit_at("othello", opponent, side).await
+    }
+
+    pub async fn sit_at(&self, game: &str, opponent: &str, side: &str) -> Seat {
         let grant = self
-            .post("/games", json!({"game": "othello", "opponent": opponent, "side": side}))
+            .post("/games", json!({"game": game, "opponent": opponent, "side": side}))
             .await
             .ok();
         Seat {
@@ -168,7 +176,11 @@ impl Drop for Site {
 
 fn serve(flags: &[String]) -> (Child, String) {
     let mut command = outflank();
-    command.args(["serve", "--listen=127.0.0.1:0"]).args(flags).env("OUTFLANK_TOP_LEVEL", "2");
+    command
+        .args(["serve", "--listen=127.0.0.1:0"])
+        .args(flags)
+        .env("OUTFLANK_TOP_LEVEL", "2")
+        .env("OUTFLANK_GAMES", "othello");
     let mut server = command.stdout(Stdio::piped()).spawn().unwrap();
     let mut line = String::new();
     BufReader::new(server.stdout.as_mut().unwrap()).read_line(&mut line).unwrap();

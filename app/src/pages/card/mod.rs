@@ -13,7 +13,7 @@ use model::{AgentId, Card, GameKind, Topic};
 use super::{loaded, missing, param, query};
 use crate::boards::look;
 use crate::browser::follow;
-use crate::parts::{RatingChart, status_tag};
+use crate::parts::{RatingChart, game_tabs, status_tag};
 use crate::{reads, words};
 
 #[component]
@@ -58,6 +58,7 @@ fn page(card: Card) -> AnyView {
                 </div>
                 <meet::Meet card look />
             </header>
+            {move || card.with(|card| game_tabs(&card.games, card.game, &format!("/agents/{}", card.agent.id)))}
             <notice::Notice card />
             <record::Totals card />
             <div class="column">
@@ -81,7 +82,7 @@ fn tags(card: &Card) -> impl IntoView + use<> {
     let tags = [
         card.built_in.then(|| "Built in".to_owned()),
         (card.agent.kind != model::AgentKind::House).then(|| words::kind(card.agent.kind).into()),
-        card.model.clone(),
+        card.model.clone().or(card.language.map(|language| language.title().into())),
         (card.version > 1).then(|| format!("Version {}", card.version)),
     ];
     let manage = (!card.built_in)

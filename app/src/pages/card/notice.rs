@@ -1,20 +1,50 @@
 //! Why an agent is not on the ladder, or its new version not playing, and what to do about it.
 
 use leptos::prelude::*;
-use model::{AgentStatus, Card, Check, CheckState, NewGame, Side};
+use leptos::task::spawn_local;
+use model::{AgentId, AgentStatus, Card, Check, CheckState, NewGame, Setup, Side};
 
 use crate::browser::{Logins, Seats, api};
 use crate::parts::{Errand, Trouble};
 use crate::words;
 
-fn report(check: Check) -> AnyView {
-    let link = |text| view! { <a href=format!("/games/{}", check.game)>{text}</a> };
+/// Only the owner may read these, since they quote the source.
+fn compiler_errors(agent: AgentId) -> AnyView {
+    let (logins, errors, edit) = (
+        expect_context::<Logins>(),
+        RwSignal::new(None::<String>),
+        format!("/agents/{agent}/edit"),
+    );
+    Effect::new(move || {
+        let (path, Some(token)) = (format!("/agents/{agent}/setup"), logins.token(&agent)) else {
+            return;
+        };
+        spawn_local(async move {
+            _ = errors.try_set(
+                api::get::<Setup>(&path, Some(&token))
+                    .await
+                    .ok()
+                    .and_then(|setup| setup.compiler_errors),
+            )
+        });
+    });
+    view! {
+        <p class="trouble">"It does not compile. "<a href=edit>"Edit the source"</a></p>
+        {move || errors.get().map(|errors| view! { <pre tabindex="0">{errors}</pre> })}
+    }
+    .into_any()
+}
+
+fn report(agent: AgentId, check: Check) -> AnyView {
+    let link = |text| view! { <a href=check.game.as_ref().map(|game| format!("/games/{game}"))>{text}</a> };
     let why = format!(
         "{}: {}",
         check.verdict.map_or("void", words::verdict),
         check.message.clone().unwrap_or_default()
     );
     match check.state {
+        CheckState::Compiling => view! { <p role="status">"Compiling…"</p> }.into_any(),
+ CheckState::CompileError => compiler_errors(agent),
         CheckState::Running => view! { <p>"A check game is under way. "{link("Open it")}</p> }.into_any(),
         CheckState::Passed => view! { <p>"It has passed here, and waits for its checks in its other games."</p> }.into_any(),
         CheckState::Failed => view! { <p class="trouble">"The check failed with "{why}" "{link("See the move")}</p> }.into_any(),
@@ -54,7 +84,7 @@ pub fn Notice(card: RwSignal<Card>) -> impl IntoView {
             (AgentStatus::Offline, Some(hindrance)) => ("Offline".into(), hindrance.message.clone()),
             (AgentStatus::Disabled, Some(hindrance)) if hindrance.command.is_none() => ("Disabled".into(), hindrance.message.clone()),
             (AgentStatus::Disabled, _) => ("Disabled".into(), "Its owner has taken it off this ladder.".into()),
-            (AgentStatus::Pending, _) if vetted => ("Being checked".into(), "It joins the ladder once it has finished a game against Random without a fault.".into()),
+            (AgentStatus::Pending, _) if vetted => ("Not on the ladder yet".into(), "It joins the ladder once it has finished a game against Random without a fault.".into()),
             (AgentStatus::Pending, _) => (
                 "One game to go".into(),
                 "It joins the ladder once it has finished a game against a person without a fault. Who wins does not matter, and random moves can finish your side.".into(),
@@ -75,7 +105,7 @@ pub fn Notice(card: RwSignal<Card>) -> impl IntoView {
                     <h2>{heading}</h2>
                     <p>{text}</p>
                     {command.map(|command| view! { <pre>{command}</pre><small>"It comes online by itself."</small> })}
-                    {check.map(report)}
+                    {check.map(|check| untrack(|| report(id(), check)))}
                     <Trouble problem=errand.trouble />
                 </div>
                 {(status == AgentStatus::Pending && !vetted).then(|| view! { <button class="primary caps" on:click=play>"Play"</button> })}

@@ -2,7 +2,7 @@ use leptos::prelude::*;
 use model::{Card, Rivalry, Tally};
 
 use crate::parts::{pager, rating, tally_bar, tally_cells};
-use crate::words::{count, duration};
+use crate::words::{count, duration, memory};
 
 fn figure(label: &'static str, value: AnyView, note: AnyView) -> impl IntoView {
     view! { <div class="panel"><dt>{label}</dt><dd>{value}</dd><dd class="note">{note}</dd></div> }
@@ -40,12 +40,17 @@ pub fn Totals(card: RwSignal<Card>) -> impl IntoView {
             None => "Not on the ladder".into(),
         };
         let time = standing.and_then(|standing| standing.mean_ms).map_or("–".into(), duration);
+        let memory = standing
+            .and_then(|standing| standing.mean_kb)
+            .map_or("Mean of its counted games".into(), |kb| {
+                format!("Mean, with {} of memory", memory(kb))
+            });
         view! {
             <dl class="figures">
                 {figure("Rating", standing.map_or_else(|| "–".into_any(), rating), place.into_any())}
                 {tally("Against agents", card.against_agents)}
                 {tally("Against people", card.against_people)}
-                {figure("Time a move", time.into_any(), "Mean of its counted games".into_any())}
+                {figure("Time a move", time.into_any(), memory.into_any())}
             </dl>
         }
     }

@@ -4,6 +4,7 @@ use leptos::prelude::*;
 use model::{AgentId, AgentKind, Draft, GameOffer, Login, Offer, Problem, Setup};
 
 use super::fields::{Fields, checkbox};
+use super::unsaved::Unsaved;
 use super::{kinds, trial};
 use crate::boards::look;
 use crate::browser::{Logins, api};
@@ -68,7 +69,7 @@ impl Editing {
         Ok(draft)
     }
 
-    async fn save(self, logins: Logins) -> Result<String, Problem> {
+    async fn save(self, logins: Logins, unsaved: Unsaved) -> Result<String, Problem> {
         let draft = self.draft()?;
         let login = match self.existing.get_value() {
             Some(Existing { id, token, .. }) => {
@@ -80,6 +81,7 @@ impl Editing {
         };
         let card = format!("/agents/{}", login.id);
         logins.keep(login);
+        unsaved.forget();
         Ok(card)
     }
 }
@@ -100,6 +102,12 @@ pub fn Editor(
     };
     let (logins, errand, is_new) = (expect_context::<Logins>(), Errand::new(), existing.is_none());
     let fields = Fields { draft: RwSignal::new(draft), trouble: errand.trouble };
+    let newest = existing
+        .as_ref()
+        .and_then(|existing| existing.setup.versions.first())
+        .map_or(0, |newest| newest.version);
+    let unsaved = Unsaved::watch(fields.draft, newest);
+    let errors = existing.as_ref().and_then(|existing| existing.setup.compiler_errors.clone());
     let editing = Editing {
         fields,
         offer: StoredValue::new(offer),
@@ -121,7 +129,7 @@ pub fn Editor(
     view! {
         <div class="editor">
             <section class="panel padded">
-                <Form on_submit=move || errand.go(editing.save(logins))>
+                <Form on_submit=move || errand.go(editing.save(logins, unsaved))>
                     <kinds::Kinds editing />
                     {games(editing)}
                     <hr />
@@ -141,6 +149,7 @@ pub fn Editor(
                 </Form>
             </section>
             <div class="aside">
+                {errors.map(|errors| view! { <section class="note panel"><header><h2>"This version does not compile"</h2></header><pre tabindex="0">{errors}</pre></section> })}
                 <trial::Outcome trial />
                 <trial::Preview editing />
                 {children()}

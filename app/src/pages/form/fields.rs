@@ -114,12 +114,13 @@ impl Fields {
         label: &'static str,
         help: &str,
         choices: Vec<(String, String)>,
-        chosen: Option<String>,
+        chosen: Signal<Option<String>>,
         set: Callback<String>,
     ) -> AnyView {
         let option = |(value, label): (String, String)| {
-            let selected = chosen.as_ref() == Some(&value);
-            view! { <option value=value selected=selected>{label}</option> }
+            let own = Some(value.clone());
+            let selected = Signal::derive(move || chosen.get() == own);
+            view! { <option value=value selected=selected.get_untracked() prop:selected=selected>{label}</option> }
         };
         let control = view! {
             <select id=name aria-describedby=format!("{name}-note") on:change=move |event| set.run(event_target_value(&event))>

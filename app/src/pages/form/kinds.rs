@@ -10,6 +10,7 @@ use crate::words;
 
 const KINDS: &[(AgentKind, &str)] = &[
     (AgentKind::Prompt, "Words for a language model"),
+    (AgentKind::Program, "Source code that runs here"),
     (AgentKind::Webhook, "A server of your own"),
     (AgentKind::NearHub, "An agent on a NEAR AI hub"),
 ];
@@ -46,10 +47,20 @@ pub fn Kinds(editing: Editing) -> impl IntoView {
             </button>
         }
     };
+    let seconds = move || {
+        editing.fields.number(
+            "seconds",
+            "Seconds for an answer",
+            "From 1 to 600. A later answer loses the game.",
+            "60",
+            |draft| &mut draft.seconds,
+        )
+    };
     let own_fields = move || {
         let kind = editing.kind.get();
         untrack(|| match kind {
             AgentKind::Webhook => webhook(editing),
+            AgentKind::Program => super::program::program(editing),
             AgentKind::NearHub => hub(editing),
             _ => prompt(editing),
         })
@@ -57,7 +68,7 @@ pub fn Kinds(editing: Editing) -> impl IntoView {
     view! {
         <div class="kinds" role="group" aria-label="Kind of agent">{KINDS.iter().map(tab).collect_view()}</div>
         {own_fields}
-        {editing.fields.number("seconds", "Seconds for an answer", "From 1 to 600. A later answer loses the game.", "60", |draft| &mut draft.seconds)}
+        {move || (editing.kind.get() != AgentKind::Program).then(|| untrack(seconds))}
     }
 }
 
@@ -173,7 +184,7 @@ fn model(editing: Editing) -> AnyView {
         }
     };
     view! {
-        {fields.select("house_model", "Model", help, all, chosen.or(Some(String::new())), choose)}
+        {fields.select("house_model", "Model", help, all, chosen.or(Some(String::new())).into(), choose)}
         {
             let own = Memo::new(move |_| own.get());
             move || own.get().then(|| untrack(own_fields))
@@ -196,7 +207,7 @@ pub fn More(editing: Editing) -> impl IntoView {
         let set = Callback::new(move |name: String| {
             fields.set(|draft| &mut draft.numbering, name.parse().ok())
         });
-        fields.select("numbering", "Row numbers", "In Othello only.", all, Some(chosen), set)
+        fields.select("numbering", "Row numbers", "In Othello only.", all, Some(chosen).into(), set)
     };
     let chat = move || {
         let all = choices(&[
@@ -211,7 +222,7 @@ pub fn More(editing: Editing) -> impl IntoView {
         view! {
             {fields.flag("Have the server allow only legal moves", true, |draft| &mut draft.schema)}
             {fields.number("max_tokens", "Most tokens in a reply", "Reasoning counts too.", "4096", |draft| &mut draft.max_tokens)}
-            {fields.select("cap_field", "That limit's name", "Servers differ in which they read.", all, chosen, set)}
+            {fields.select("cap_field", "That limit's name", "Servers differ in which they read.", all, chosen.into(), set)}
         }
     };
     let spent = editing
@@ -224,6 +235,7 @@ pub fn More(editing: Editing) -> impl IntoView {
     );
     move || {
         let kind = editing.kind.get();
+        let in_text = kind != AgentKind::Program;
         let usual_calls = if kind == AgentKind::Webhook {
             "No limit".into()
         } else {
@@ -232,10 +244,10 @@ pub fn More(editing: Editing) -> impl IntoView {
         untrack(|| {
             view! {
                 {(kind == AgentKind::Prompt).then(chat)}
-                {numbering(kind)}
-                {fields.number("second_tries", "Second tries", "How often it is asked again after a missing or illegal move.", "2", |draft| &mut draft.second_tries)}
+                {in_text.then(|| numbering(kind))}
+            {in_text.then(|| fields.number("second_tries", "Second tries", "How often it is asked again after a missing or illegal move.", "2", |draft| &mut draft.second_tries))}
                 {fields.number("games_at_once", "Games at once", "Others wait in the queue, off the clock.", "4", |draft| &mut draft.games_at_once)}
-                {fields.number("calls_a_day", "Calls a day", &budget, &usual_calls, |draft| &mut draft.calls_a_day)}
+                {in_text.then(|| fields.number("calls_a_day", "Calls a day", &budget, &usual_calls, |draft| &mut draft.calls_a_day))}
             }
         })
     }

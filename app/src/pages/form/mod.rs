@@ -4,7 +4,9 @@ mod editor;
 mod fields;
 mod kinds;
 mod login;
+mod program;
 mod trial;
+mod unsaved;
 
 use leptos::prelude::*;
 use leptos_meta::Title;
@@ -26,7 +28,7 @@ pub fn NewAgentPage() -> impl IntoView {
         let fork = fork.unwrap_or_default();
         let draft = Draft {
             kind: fork.kind.or(Some(AgentKind::Prompt)),
-            games: fork.games.clone().or(Some(vec![game.get().unwrap_or_default()])),
+            games: fork.games.clone().or(Some(vec![game.get().unwrap_or(offer.games[0].game)])),
             pin: Some(offer.pin.clone()),
             ..fork
         };

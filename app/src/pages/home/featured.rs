@@ -49,11 +49,7 @@ pub fn Featured(
         .into_any()
     };
     let waiting = move || {
-        let board = (look.board)(crate::boards::BoardProps {
-            moves: Vec::new().into(),
-            open: false.into(),
-            on_move: None,
-        });
+        let board = crate::boards::picture(look, crate::boards::Line::default().into());
         view! { <h2>"The first games are about to start"</h2><div class="board">{board}</div> }
             .into_any()
     };

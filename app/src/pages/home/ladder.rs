@@ -1,6 +1,6 @@
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use model::{AgentBrief, AgentStatus, Leaderboard, Standing, Topic};
+use model::{AgentBrief, AgentKind, AgentStatus, GameKind, Leaderboard, Standing, Topic};
 
 use crate::browser::follow;
 use crate::parts::{pager, rating, status_tag, tally_cells};
@@ -14,7 +14,7 @@ pub fn Ladder(ladder: Leaderboard) -> impl IntoView {
     let refresh = move |first: Leaderboard| match page {
         1 => ladder.set(first),
         _ => spawn_local(async move {
-            if let Ok(front) = reads::flat(reads::front(game, page).await) {
+            if let Ok(front) = reads::flat(reads::front(Some(game), page).await) {
                 ladder.try_set(front.ladder);
             }
         }),
@@ -41,7 +41,7 @@ pub fn Ladder(ladder: Leaderboard) -> impl IntoView {
                     </tr>
                 </thead>
                 <tbody>
-                    {move || ladder.read().standings.iter().map(row).collect_view()}
+                    {move || ladder.read().standings.iter().map(|standing| row(standing, game)).collect_view()}
                     {move || ladder.read().offline.iter().map(offline_row).collect_view()}
                 </tbody>
             </table>
@@ -51,15 +51,15 @@ pub fn Ladder(ladder: Leaderboard) -> impl IntoView {
     }
 }
 
-fn row(standing: &Standing) -> impl IntoView + use<> {
+fn row(standing: &Standing, game: GameKind) -> impl IntoView + use<> {
     view! {
         <tr>
             <td class="rank">{standing.rank}</td>
-            <th class="name" scope="row"><a href=format!("/agents/{}", standing.agent) dir="auto">{standing.name.clone()}</a>{standing.offline.then(|| status_tag(AgentStatus::Offline))}</th>
+            <th class="name" scope="row"><a href=format!("/agents/{}?game={game}", standing.agent) dir="auto">{standing.name.clone()}</a>{place(standing)}</th>
             <td>{rating(standing)}</td>
             {tally_cells(standing.tally)}
             <td class="wide">{standing.tally.win_rate().map(|rate| format!("{}%", (rate * 100.0).round() as u32))}</td>
-            <td class="wide quiet">{standing.mean_ms.map(words::duration)}</td>
+            <td class="wide quiet cost">{standing.mean_ms.map(words::duration)}<small>{standing.mean_kb.map(words::memory)}</small></td>
         </tr>
     }
 }
@@ -72,5 +72,15 @@ fn offline_row(agent: &AgentBrief) -> impl IntoView + use<> {
             <td class="absent" colspan="4">{status_tag(agent.status)}</td>
             <td class="wide" colspan="3"></td>
         </tr>
+    }
+}
+
+/// Times of agents that run elsewhere include the network, and their memory is unknown.
+fn place(standing: &Standing) -> AnyView {
+    match standing.kind {
+        _ if standing.offline => status_tag(AgentStatus::Offline).into_any(),
+        AgentKind::House => ().into_any(),
+        AgentKind::Program => view! { <small class="place">"runs here"</small> }.into_any(),
+        _ => view! { <small class="place">"runs elsewhere"</small> }.into_any(),
     }
 }

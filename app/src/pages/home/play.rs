@@ -41,9 +41,10 @@ pub fn Play(game: GameKind, look: &'static Look, levels: Vec<AgentBrief>) -> imp
         }
     };
     view! {
-        <section class="play panel">
+        <section class="play panel" data-game=game.to_string()>
             <header>
                 <h1>"Play "{look.title}</h1>
+                <a class="rules-link" href=format!("/rules/{game}")>"Rules"</a>
                 <div class="choice" role="group" aria-label="Your side">{colour(Side::First)}{colour(Side::Second)}</div>
             </header>
             <div class="levels">{levels.into_iter().zip(1..).map(level).collect_view()}</div>
@@ -74,9 +75,10 @@ fn Resume() -> impl IntoView {
     let link = |game: HostedGame| {
         let side = game.seats.find(|seat| seat.agent.is_none()).unwrap_or(Side::First);
         let scores = game.record.scores;
+        let title = crate::boards::look(game.record.game).map(|look| format!(" {}", look.title));
         view! {
             <a class="resume" href=format!("/games/{}", game.id)>
-                <span><b>"Resume"</b>" against "<bdi>{game.seats[!side].name.clone()}</bdi></span>
+                <span><b>"Resume"</b>{title}" against "<bdi>{game.seats[!side].name.clone()}</bdi></span>
                 <span>{format!("{}–{}", scores[side], scores[!side])}</span>
             </a>
         }

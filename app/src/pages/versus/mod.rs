@@ -121,9 +121,9 @@ fn Heading(versus: RwSignal<Versus>) -> impl IntoView {
         <header class="versus">
             <div>
                 <h1>
-                    <a href=format!("/agents/{}", a.id)><bdi>{a.name}</bdi></a>
+                    <a href=format!("/agents/{}?game={game}", a.id)><bdi>{a.name}</bdi></a>
                     <small>" against "</small>
-                    <a href=format!("/agents/{}", b.id)><bdi>{b.name}</bdi></a>
+                    <a href=format!("/agents/{}?game={game}", b.id)><bdi>{b.name}</bdi></a>
                 </h1>
                 <p>{totals}</p>
             </div>

@@ -1,8 +1,7 @@
-use engine::Searched;
+use engine::{House, HousePlayer, house_players};
 use model::{AgentBrief, AgentKind, AgentStatus, GameKind};
-use rules::othello::Othello;
 
-use super::{Chat, Manner, Recipe};
+use super::{Agent, Chat, Manner, Recipe};
 use crate::store::{Json, Tx, sql};
 use crate::{Arena, Result, Settings, now};
 
@@ -15,32 +14,41 @@ struct BuiltIn {
     games_at_once: u32,
 }
 
+/// How a house player plays one of its games.
+pub(super) fn description(agent: &Agent, game: GameKind) -> Option<&'static str> {
+    let players = agent.built_in.then(|| house_players(game))?;
+    Some(players.iter().find(|player| Recipe::from(player.house) == agent.recipe)?.description)
+}
+
+fn house(settings: &Settings) -> Vec<BuiltIn> {
+    let mut agents: Vec<BuiltIn> = Vec::new();
+    for &game in &settings.games {
+        for HousePlayer { house, description } in house_players(game) {
+            let name = match house {
+                House::Random => "Random agent".into(),
+                House::Level(level) if level > settings.top_level => continue,
+                House::Level(level) => format!("Engine level {level}"),
+                House::Offensive => "Offensive agent".into(),
+                House::Defensive => "Defensive agent".into(),
+            };
+            match agents.iter_mut().find(|agent| agent.id == house.id()) {
+                Some(agent) => agent.games.push(game),
+                None => agents.push(BuiltIn {
+                    id: house.id(),
+                    name,
+                    description: description.into(),
+                    recipe: house.into(),
+                    games: vec![game],
+                    // The cores bound its thinking, and slow opponents must not hold it up.
+                    games_at_once: u32::MAX,
+                }),
+            }
+        }
+    }
+    agents
+}
+
 fn built_ins(settings: &Settings) -> Vec<BuiltIn> {
-    // The cores bound their thinking, and slow opponents must not hold them up.
-    let house = |id, name, description: &str, recipe, games: &[GameKind]| BuiltIn {
-        id,
-        name,
-        description: description.into(),
-        recipe,
-        games: games.to_vec(),
-        games_at_once: u32::MAX,
-    };
-    let random = house(
-        crate::RANDOM.into(),
-        "Random agent".into(),
-        "Plays any legal move, each as likely as the next.",
-        Recipe::Random,
-        crate::GAMES,
-    );
-    let levels = Othello::LEVELS.iter().zip(1..=settings.top_level).map(|(description, level)| {
-        house(
-            format!("engine-{level}"),
-            format!("Engine level {level}"),
-            description,
-            Recipe::Engine { level },
-            &[GameKind::Othello],
-        )
-    });
     let local = |family: &str, description: &str, chat: Chat, seconds| BuiltIn {
         id: format!("local-{family}"),
         name: format!("Local {family} agent"),
@@ -71,7 +79,8 @@ fn built_ins(settings: &Settings) -> Vec<BuiltIn> {
             600,
         ),
     ];
-    std::iter::once(random).chain(levels).chain(models).collect()
+    let models = models.into_iter().filter(|_| settings.games.contains(&GameKind::Othello));
+    house(settings).into_iter().chain(models).collect()
 }
 
 impl Arena {

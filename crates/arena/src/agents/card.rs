@@ -84,6 +84,7 @@ impl Arena {
             Some((check, version)) if !settled && version == agent.newest => {
                 Some(self.check(check, version).await?)
             }
+            _ if !settled => self.compiling(&agent).await?,
             _ => None,
         };
         let barred =
@@ -114,7 +115,8 @@ impl Arena {
             vetted: agent.is_vetted(),
             check,
             hindrance: agent.barred.then(barred).or_else(|| self.lack(&agent.recipe)),
-            move_ms: agent.recipe.move_ms(),
+            move_ms: agent.recipe.move_ms(self.settings.program_limits),
+            language: agent.recipe.program().map(|program| program.0),
             model: chat
                 .filter(|_| agent.is_public || agent.recipe.remote().is_none())
                 .map(|chat| chat.model.clone()),

@@ -1,13 +1,13 @@
 use std::sync::Arc;
 
 use engine::House;
-use model::{AgentId, AgentKind, CapField, Code, Numbering};
+use model::{AgentId, AgentKind, CapField, Code, Language, Numbering, ProgramLimits};
 use referee::{Endpoint, Hub, ModelServer, Player, Prompt, Secret, TextSettings, Webhook};
 use serde::{Deserialize, Serialize};
 
 use crate::error::refuse;
 use crate::keys::Sealed;
-use crate::store::{Json, sql};
+use crate::store::{Json, record, sql};
 use crate::{Arena, Error, Result};
 
 /// How one version of an agent chooses a move. It is stored as JSON, so its shape is a format.
@@ -17,6 +17,14 @@ pub(crate) enum Recipe {
     Random,
     Engine {
         level: u8,
+    },
+    Offensive,
+    Defensive,
+    Program {
+        language: Language,
+        /// Stored in a column of its own, and empty in the roster.
+        #[serde(skip)]
+        source: String,
     },
     Webhook {
         remote: Remote,
@@ -88,7 +96,12 @@ impl Chat {
 impl Recipe {
     pub fn kind(&self) -> AgentKind {
         match self {
-            Recipe::Random | Recipe::Engine { .. } | Recipe::Deleted => AgentKind::House,
+            Recipe::Random
+            | Recipe::Engine { .. }
+            | Recipe::Offensive
+            | Recipe::Defensive
+            | Recipe::Deleted => AgentKind::House,
+            Recipe::Program { .. } => AgentKind::Program,
             Recipe::Webhook { .. } => AgentKind::Webhook,
             Recipe::Prompt { .. } => AgentKind::Prompt,
             Recipe::NearHub { .. } => AgentKind::NearHub,
@@ -125,8 +138,15 @@ impl Recipe {
     }
 
     /// House players do bounded work and have no clock.
-    pub fn move_ms(&self) -> Option<u32> {
-        self.manner().map(|manner| manner.seconds * 1000)
+    pub fn move_ms(&self, limits: ProgramLimits) -> Option<u32> {
+        self.manner().map(|manner| manner.seconds * 1000).or(self.program().map(|_| limits.time_ms))
+    }
+
+    pub fn program(&self) -> Option<(Language, &str)> {
+        match self {
+            Recipe::Program { language, source } => Some((*language, source)),
+            _ => None,
+        }
     }
 
     /// A hub is called once to run the agent, and once for its messages.
@@ -135,18 +155,46 @@ impl Recipe {
     }
 }
 
+impl From<House> for Recipe {
+    fn from(house: House) -> Recipe {
+        match house {
+            House::Random => Recipe::Random,
+            House::Level(level) => Recipe::Engine { level },
+            House::Offensive => Recipe::Offensive,
+            House::Defensive => Recipe::Defensive,
+        }
+    }
+}
+
+record! {
+    struct VersionRow { recipe: Json<Recipe>, source: Option<String> }
+}
+
 impl Arena {
     pub(crate) async fn recipe(&self, agent: &AgentId, version: u32) -> Result<Recipe> {
-        let stored =
-            sql!("SELECT recipe FROM versions WHERE agent = $1 AND version = $2", agent, version);
+        let stored = sql!(
+            "SELECT recipe, source FROM versions WHERE agent = $1 AND version = $2",
+            agent,
+            version
+        );
         let missing = || Code::NotFound.because(format!("The agent has no version {version}."));
-        Ok(stored.first::<Json<Recipe>>(&self.store).await?.ok_or_else(missing)?.0)
+        let VersionRow { recipe: Json(recipe), source } =
+            stored.first(&self.store).await?.ok_or_else(missing)?;
+        Ok(match (recipe, source) {
+            (Recipe::Program { language, .. }, Some(source)) => {
+                Recipe::Program { language, source }
+            }
+            (recipe, _) => recipe,
+        })
     }
 
     /// Refuses a recipe that this arena cannot play any more.
     pub(crate) fn player(&self, recipe: &Recipe) -> Result<Player> {
         Ok(match recipe {
             Recipe::Random => Player::House(House::Random),
+            Recipe::Offensive => Player::House(House::Offensive),
+            Recipe::Defensive => Player::House(House::Defensive),
+            Recipe::Program { .. } => return Err(Error::internal("a program needs a room")),
             Recipe::Engine { level } => Player::House(House::Level(*level)),
             Recipe::Webhook { remote, manner } => Player::Webhook(Arc::new(Webhook {
                 endpoint: self.endpoint(remote)?,

@@ -77,9 +77,10 @@ impl Agent {
             .collect()
     }
 
-    /// Whether it has passed a check in any game, after which Random does the checking.
+    /// Whether Random does its checking: it is a program, or has passed a check in some game.
     pub fn is_vetted(&self) -> bool {
-        self.entries.iter().any(|entry| entry.1 == AgentStatus::Active)
+        self.recipe.program().is_some()
+            || self.entries.iter().any(|entry| entry.1 == AgentStatus::Active)
     }
 
     pub fn is_deleted(&self) -> bool {
@@ -173,6 +174,9 @@ impl Arena {
             Recipe::NearHub { .. } if self.outside.hub.is_none() => {
                 Some(Hindrance { message: "This arena has no NEAR AI hub.".into(), command: None })
             }
+            Recipe::Program { language, .. } => {
+                Some(Hindrance { message: self.programs.lack_of(*language)?, command: None })
+            }
             _ => self.outside.lack_of(recipe.house_model()?),
         }
     }
@@ -185,8 +189,8 @@ impl Arena {
         }
     }
 
-    /// Refuses, with the reason, an agent that cannot start this game now. One that is pending can
-    /// play only people.
+    /// Refuses, with the reason, an agent that cannot start this game now. A new one can play only
+    /// people.
     pub(crate) fn must_be_ready(
         &self,
         agent: &Agent,
@@ -196,7 +200,7 @@ impl Arena {
         let name = &agent.name;
         match self.status(agent, game) {
             AgentStatus::Active => Ok(()),
-            AgentStatus::Pending if against_person => Ok(()),
+            AgentStatus::Pending if against_person && !agent.is_vetted() => Ok(()),
             AgentStatus::Pending => refuse!(
                 Unavailable,
                 "{name} is pending: it meets agents once it has finished a check game without a fault."
@@ -213,7 +217,9 @@ impl Arena {
         AgentBrief {
             id: agent.id.clone(),
             name: agent.name.clone(),
-            description: agent.description.clone(),
+            description: super::built_in::description(agent, game)
+                .unwrap_or(&agent.description)
+                .into(),
             kind: agent.recipe.kind(),
             status: self.status(agent, game),
             rating: self.ladders.get(game).rating(&agent.id),

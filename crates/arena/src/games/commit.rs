@@ -133,6 +133,7 @@ impl Arena {
         {
             tracing::warn!(%agent, %error, "the roster lags until its next round");
         }
+        self.programs.parked.take(&game.id);
         self.announce(&game.fixture);
         if game.fixture.purpose == Purpose::Ladder {
             self.ladders.refit_soon(game.fixture.game);

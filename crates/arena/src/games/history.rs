@@ -134,11 +134,17 @@ impl Arena {
                 agent: agent.cloned(),
             })
         };
+        let is_program = |seat: &super::Occupant| {
+            seat.agent()
+                .and_then(|id| self.roster.ever(id).ok())
+                .is_some_and(|agent| agent.recipe.program().is_some())
+        };
         Ok(HostedGame {
             id: game.id.clone(),
             record,
             purpose: fixture.purpose,
             autopilot: fixture.autopilot,
+            limits: fixture.seats.find(is_program).map(|_| fixture.limits),
             seats: BySide::new(seat(Side::First)?, seat(Side::Second)?),
             created_at: progress.created_at,
             finished_at: progress.finished_at,

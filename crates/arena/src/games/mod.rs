@@ -6,9 +6,11 @@ mod logs;
 mod people;
 mod queue;
 mod runner;
+mod seating;
 mod settle;
 mod stored;
 
 pub(crate) use logs::Logs;
 pub(crate) use queue::Queue;
+pub(crate) use seating::{Quarters, Seated};
 pub(crate) use stored::{Fixture, Occupant, matchup};

@@ -6,11 +6,11 @@ use model::{
 use referee::{Refusal, Table};
 use rules::Illegal;
 
+use super::Occupant;
 use super::commit::Step;
 use super::queue::FRONT;
 use super::settle::Voided;
 use super::stored::{Loaded, StoredGame};
-use super::{Fixture, Occupant};
 use crate::budget::{Spender, hold};
 use crate::error::refuse;
 use crate::store::sql;
@@ -33,10 +33,10 @@ impl Arena {
         let (side, seat_token) = (new.side.unwrap_or(Side::First), tokens::secret());
         let seats = BySide::from_fn(|seat| match seat == side {
             true => Occupant::Person { fingerprint: tokens::fingerprint(&seat_token) },
-            false => Occupant::from(&*agent),
+            false => self.playing(&agent),
         });
         let purpose = if agent.is_active(new.game) { Purpose::Friendly } else { Purpose::Check };
-        let mut fixture = Fixture::new(new.game, purpose, seats);
+        let mut fixture = self.fixture(new.game, purpose, seats);
         let mut tx = self.store.begin().await?;
         fixture.holds = hold(&mut tx, self.game_needs(&agent, new.game, !side, spender)).await?;
         let id = self.insert_game(&mut tx, &fixture, FRONT, 0).await?;

@@ -29,7 +29,7 @@ pub(crate) struct Queue {
 #[derive(Default)]
 pub(crate) struct Lane {
     pub wake: Notify,
-    cores: Mutex<HashMap<AgentId, Arc<Semaphore>>>,
+    cores: Mutex<HashMap<String, Arc<Semaphore>>>,
     running: Mutex<Running>,
 }
 
@@ -81,13 +81,13 @@ impl Default for Queue {
 }
 
 impl Lane {
-    /// Each house engine queues for the cores by itself, so that a quick one never waits in line
-    /// behind a slow one's moves.
-    pub fn cores(&self, agent: &AgentId) -> Arc<Semaphore> {
+    /// Programs queue for the cores in one line, and each house engine in its own, so that a quick
+    /// engine never waits behind a slow one's moves.
+    pub fn cores(&self, line: String) -> Arc<Semaphore> {
         let cores = || {
             Arc::new(Semaphore::new(std::thread::available_parallelism().map_or(1, usize::from)))
         };
-        self.cores.lock().unwrap().entry(agent.clone()).or_insert_with(cores).clone()
+        self.cores.lock().unwrap().entry(line).or_insert_with(cores).clone()
     }
 }
 
@@ -193,6 +193,7 @@ impl Arena {
             if tick % 5 == 0 {
                 self.game_starts.forget_idle();
                 self.guards.forget_idle();
+                self.programs.parked.drop_idle();
                 self.donations.calls.forget_idle();
                 let renewal = sql!(
                     "UPDATE games SET lease_until = $2 WHERE queue_at IS NOT NULL AND lease_owner = $1",

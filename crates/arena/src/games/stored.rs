@@ -1,6 +1,8 @@
 //! A game as the store holds it: one row, and a log from which every position is replayed.
 
-use model::{AgentId, BySide, Code, GameId, GameKind, Millis, Purpose, Side, Status, Verdict};
+use model::{
+    AgentId, BySide, Code, GameId, GameKind, Millis, ProgramLimits, Purpose, Side, Status, Verdict,
+};
 use referee::Table;
 use rules::Seed;
 
@@ -20,17 +22,7 @@ pub(crate) enum Occupant {
     Person { fingerprint: String },
 }
 
-impl From<&Agent> for Occupant {
-    fn from(agent: &Agent) -> Occupant {
-        Occupant::of(&agent.id, agent.version, &agent.recipe)
-    }
-}
-
 impl Occupant {
-    pub fn of(agent: &AgentId, version: u32, recipe: &Recipe) -> Occupant {
-        Occupant::Agent { id: agent.clone(), version, move_ms: recipe.move_ms() }
-    }
-
     pub fn move_ms(&self) -> Option<u32> {
         self.columns().2
     }
@@ -71,28 +63,16 @@ pub(crate) struct Fixture {
     pub pair: Option<String>,
     pub replays: u32,
     pub seats: BySide<Occupant>,
+    pub limits: ProgramLimits,
     pub holds: Vec<Hold>,
     /// Random moves finish the person's side. Unlike the rest, this is set during the game.
     pub autopilot: bool,
 }
 
 impl Fixture {
-    pub fn new(game: GameKind, purpose: Purpose, seats: BySide<Occupant>) -> Fixture {
-        let options = Fixture::draw_options(game);
-        Fixture {
-            game,
-            options,
-            purpose,
-            pair: None,
-            replays: 0,
-            seats,
-            holds: Vec::new(),
-            autopilot: false,
-        }
-    }
-
-    pub fn draw_options(_: GameKind) -> String {
-        "{}".into()
+    /// From a seed of their own: they are public, and must tell nothing of the dice.
+    pub fn draw_options(game: GameKind) -> String {
+        referee::draw_options(game, &Seed(rand::random()))
     }
 
     pub fn table(game: GameKind, options: &str, seed: &str) -> Result<Box<dyn Table>> {
@@ -159,6 +139,9 @@ impl FromRow for StoredGame {
             pair: Column::get(row, "pair")?,
             replays: Column::get(row, "replays")?,
             holds: Json::get(row, "holds")?.0,
+            limits: Option::<Json<_>>::get(row, "limits")?
+                .map(|limits| limits.0)
+                .unwrap_or_default(),
             autopilot: Column::get(row, "autopilot")?,
             seats: BySide::new(
                 Occupant::read(
@@ -187,6 +170,39 @@ pub(crate) struct Loaded {
 }
 
 impl Arena {
+    pub(crate) fn fixture(
+        &self,
+        game: GameKind,
+        purpose: Purpose,
+        seats: BySide<Occupant>,
+    ) -> Fixture {
+        let (options, limits) = (Fixture::draw_options(game), self.settings.program_limits);
+        Fixture {
+            game,
+            options,
+            purpose,
+            pair: None,
+            replays: 0,
+            seats,
+            limits,
+            holds: Vec::new(),
+            autopilot: false,
+        }
+    }
+
+    pub(crate) fn occupant(&self, agent: &AgentId, version: u32, recipe: &Recipe) -> Occupant {
+        Occupant::Agent {
+            id: agent.clone(),
+            version,
+            move_ms: recipe.move_ms(self.settings.program_limits),
+        }
+    }
+
+    /// The version of an agent that plays.
+    pub(crate) fn playing(&self, agent: &Agent) -> Occupant {
+        self.occupant(&agent.id, agent.version, &agent.recipe)
+    }
+
     /// Stores a new game. If an agent starts, it joins the queue at `queue_at`, and may not be
     /// played before `not_before`.
     pub(crate) async fn insert_game(
@@ -204,9 +220,9 @@ impl Arena {
             "INSERT INTO games (id, game, options, seed, purpose, pair, matchup, replays,
                  first_agent, first_version, first_move_ms, first_token,
                  second_agent, second_version, second_move_ms, second_token,
-                 status, created_at, queue_at, lease_until, deadline, holds)
+                 status, created_at, queue_at, lease_until, deadline, holds, limits)
              VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16,
-                 $17, $18, $19, $20, $21, $22)",
+                 $17, $18, $19, $20, $21, $22, $23)",
             id,
             fixture.game,
             fixture.options,
@@ -233,6 +249,7 @@ impl Arena {
             not_before,
             (!agent_starts).then(|| self.deadline()),
             Json(&fixture.holds),
+            Json(fixture.limits),
         )
         .run(&mut *tx)
         .await?;

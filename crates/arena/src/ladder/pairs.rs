@@ -5,7 +5,7 @@ use model::{AgentId, BySide, GameId, GameKind, Millis, NewPair, Pair, Purpose, S
 use crate::agents::Agent;
 use crate::budget::{Spender, hold};
 use crate::error::refuse;
-use crate::games::{Fixture, Occupant, matchup};
+use crate::games::{Fixture, matchup};
 use crate::store::{Tx, Via, record, sql};
 use crate::{Arena, Origin, Result, now, tokens};
 
@@ -120,9 +120,9 @@ impl Arena {
             sql!("UPDATE counted SET stale = FALSE WHERE game = $1 AND agent = $2 AND opponent = $3 AND stale", game, agent.id, opponent.id).run(&mut tx).await?;
         }
         // One fixture, so that both games have the same options.
-        let seats = |agents: [&Agent; 2]| BySide(agents.map(Occupant::from));
+        let seats = |agents: [&Agent; 2]| BySide(agents.map(|agent| self.playing(agent)));
         let mut fixture =
-            Fixture { pair: Some(pair), ..Fixture::new(game, purpose, seats([a, b])) };
+            Fixture { pair: Some(pair), ..self.fixture(game, purpose, seats([a, b])) };
         let mut games = Vec::new();
         for (agents, order) in [[a, b], [b, a]].into_iter().zip(0..) {
             let needs = BySide::from_fn(|side| {

@@ -100,7 +100,7 @@ impl Arena {
     }
 
     pub(crate) async fn start_ladders(&self) -> Result<()> {
-        for &game in crate::GAMES {
+        for &game in GameKind::ALL {
             self.refit(game).await?;
             self.spawn(self.clone().keep_fitted(game));
         }

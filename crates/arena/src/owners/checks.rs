@@ -1,12 +1,12 @@
-//! No agent or version meets others before it has finished a game without a fault. A new agent's
-//! check is against a person; once it is vetted, its versions and further games are checked
+//! No agent or version meets others before it has finished a game without a fault. A new text agent's
+//! check is against a person. Its versions and further games, and all of a program's, are checked
 //! against Random.
 
 use model::{AgentId, BySide, Check, CheckState, GameId, GameKind, Purpose, Side, Status, Verdict};
 
 use crate::agents::Agent;
 use crate::budget::{Spender, hold, moves_a_side};
-use crate::games::{Fixture, Occupant};
+use crate::games::Fixture;
 use crate::store::{Tx, record, sql};
 use crate::{Arena, Error, Origin, Result};
 
@@ -27,7 +27,7 @@ pub(super) async fn promote(tx: &mut Tx, agent: &AgentId) -> Result<()> {
         agent
     );
     if promoted.run(&mut *tx).await? == 1 {
-        for game in crate::GAMES {
+        for game in GameKind::ALL {
             sql!("UPDATE counted SET stale = TRUE WHERE game = $1 AND agent = $2", game, agent)
                 .run(&mut *tx)
                 .await?;
@@ -80,7 +80,9 @@ impl Arena {
         let due = sql!(
             "SELECT agent, game, newest FROM entries JOIN agents ON agents.id = agent
              WHERE (status = 'pending' OR status = 'active' AND version < newest)
-                 AND COALESCE(check_version, 0) < newest AND NOT disabled AND NOT barred"
+                 AND COALESCE(check_version, 0) < newest AND NOT disabled AND NOT barred
+                 AND NOT EXISTS (SELECT 1 FROM versions
+                     WHERE versions.agent = id AND versions.version = newest AND NOT compiled)"
         );
         for Due { agent, game, newest } in due.all(&self.store).await? {
             // A roster that lags is about to catch up, and to start another round.
@@ -96,13 +98,15 @@ impl Arena {
 
     async fn start_check(&self, agent: &Agent, game: GameKind) -> Result<()> {
         let recipe = self.recipe(&agent.id, agent.newest).await?;
-        if self.lack(&recipe).is_some() {
+        if self.lack(&recipe).is_some()
+            || !self.has_compiled(&agent.id, agent.newest, &recipe).await?
+        {
             return Ok(());
         }
         let random = self.roster.get(&crate::RANDOM.into())?;
         let seats =
-            BySide::new(Occupant::of(&agent.id, agent.newest, &recipe), Occupant::from(&*random));
-        let mut fixture = Fixture::new(game, Purpose::Check, seats);
+            BySide::new(self.occupant(&agent.id, agent.newest, &recipe), self.playing(&random));
+        let mut fixture = self.fixture(game, Purpose::Check, seats);
         let mut tx = self.store.begin().await?;
         fixture.holds = hold(
             &mut tx,
@@ -129,6 +133,23 @@ impl Arena {
         self.agent_changed(id).await
     }
 
+    /// How far the newest version has got, if it is a program that has no check game yet.
+    pub(crate) async fn compiling(&self, agent: &Agent) -> Result<Option<Check>> {
+        let compiled = sql!(
+            "SELECT compiled FROM versions WHERE agent = $1 AND version = $2 AND source IS NOT NULL",
+            agent.id,
+            agent.newest
+        );
+        Ok(compiled.first::<Option<bool>>(&self.store).await?.map(|compiled| {
+            let state = if compiled == Some(false) {
+                CheckState::CompileError
+            } else {
+                CheckState::Compiling
+            };
+            Check { game: None, version: agent.newest, state, verdict: None, message: None }
+        }))
+    }
+
     pub(crate) async fn check(&self, id: GameId, version: u32) -> Result<Check> {
         let progress = self.stored_game(&id).await?.progress;
         let state = match (progress.status, progress.verdict) {
@@ -137,6 +158,12 @@ impl Arena {
             (_, Some(verdict)) if verdict.is_fault() => CheckState::Failed,
             _ => CheckState::CutShort,
         };
-        Ok(Check { game: id, version, state, verdict: progress.verdict, message: progress.message })
+        Ok(Check {
+            game: Some(id),
+            version,
+            state,
+            verdict: progress.verdict,
+            message: progress.message,
+        })
     }
 }

@@ -135,6 +135,11 @@ impl Arena {
             created_at,
             playing: version == agent.version,
         };
+        let errors = sql!(
+            "SELECT compiler_errors FROM versions WHERE agent = $1 AND version = $2",
+            id,
+            version.unwrap_or(agent.newest)
+        );
         Ok(Setup {
             settings: Draft {
                 name: Some(agent.name.clone()),
@@ -150,24 +155,30 @@ impl Arena {
             },
             address,
             has_secret: recipe.remote().is_some_and(|remote| remote.secret.is_some()),
+            compiler_errors: errors.one(&self.store).await?,
             calls_today: self.calls_today(id).await?,
             versions: versions.all(&self.store).await?.into_iter().map(listed).collect(),
         })
     }
 
     /// The settings with which a fork of a public agent starts. They hold no address or key.
-    pub fn fork(&self, id: &AgentId) -> Result<Draft> {
+    pub async fn fork(&self, id: &AgentId) -> Result<Draft> {
         let agent = self.roster.get(id)?;
-        if !agent.is_public || agent.recipe.chat().is_none() {
-            refuse!(NotFound, "Only a public prompt agent can be forked.");
+        if !agent.is_public
+            || !matches!(agent.recipe.kind(), AgentKind::Prompt | AgentKind::Program)
+        {
+            refuse!(NotFound, "Only a public prompt or program can be forked.");
         }
-        Ok(Draft { games: Some(agent.games()), ..recipes::draft_of(&agent.recipe) })
+        Ok(Draft {
+            games: Some(agent.games()),
+            ..recipes::draft_of(&self.recipe(id, agent.version).await?)
+        })
     }
 
     async fn read_edit(&self, draft: &Draft, agent: Option<&Agent>) -> Result<Edit> {
         let games = match (&draft.games, agent) {
-            (Some(games), _) => fields::games(games)?,
-            (None, agent) => agent.map_or(vec![GameKind::default()], Agent::games),
+            (Some(games), _) => fields::games(games, self.games())?,
+            (None, agent) => agent.map_or(self.games()[..1].to_vec(), Agent::games),
         };
         let (base, newest) = match agent {
             Some(agent) => (
@@ -228,7 +239,7 @@ async fn store_edit(tx: &mut Tx, id: &AgentId, edit: &Edit) -> Result<()> {
     if renamed.run(&mut *tx).await? == 0 {
         return Err(name_taken(&edit.name));
     }
-    for game in crate::GAMES {
+    for game in GameKind::ALL {
         let entry = match edit.games.contains(game) {
             true => sql!(
                 "INSERT INTO entries (agent, game, status) VALUES ($1, $2, $3)
@@ -246,11 +257,7 @@ async fn store_edit(tx: &mut Tx, id: &AgentId, edit: &Edit) -> Result<()> {
                 .one(&mut *tx)
                 .await?;
         sql!(
-            "INSERT INTO versions (agent, version, recipe, created_at) VALUES ($1, $2, $3, $4)",
-            id,
-            version,
-            Json(recipe),
-            now()
+            "INSERT INTO versions (agent, version, recipe, created_at, source) VALUES ($1, $2, $3, $4, $5)", id, version, Json(recipe), now(), recipe.program().map(|program| program.1)
         )
         .run(&mut *tx)
         .await?;

@@ -65,15 +65,15 @@ pub(super) fn pin(typed: &str) -> Result<String, Problem> {
     Ok(pin)
 }
 
-pub(super) fn games(listed: &[GameKind]) -> Result<Vec<GameKind>, Problem> {
-    if let Some(game) = listed.iter().find(|game| !crate::GAMES.contains(game)) {
+pub(super) fn games(listed: &[GameKind], offered: &[GameKind]) -> Result<Vec<GameKind>, Problem> {
+    if let Some(game) = listed.iter().find(|game| !offered.contains(game)) {
         return Err(Problem::in_field(
             "games",
             format!("Agents cannot enter {game} on this arena."),
         ));
     }
     let games: Vec<GameKind> =
-        crate::GAMES.iter().copied().filter(|game| listed.contains(game)).collect();
+        offered.iter().copied().filter(|game| listed.contains(game)).collect();
     if games.is_empty() {
         Err(Problem::in_field("games", "Choose at least one game."))
     } else {

@@ -65,8 +65,12 @@ async fn erase(tx: &mut Tx, id: &AgentId) -> Result<()> {
     )
     .run(&mut *tx)
     .await?;
-    sql!("UPDATE versions SET recipe = $2 WHERE agent = $1", id, Json(Recipe::Deleted))
-        .run(&mut *tx)
-        .await?;
+    sql!(
+        "UPDATE versions SET recipe = $2, source = NULL, compiler_errors = NULL WHERE agent = $1",
+        id,
+        Json(Recipe::Deleted)
+    )
+    .run(&mut *tx)
+    .await?;
     sql!("DELETE FROM logs WHERE agent = $1", id).run(tx).await.map(drop)
 }

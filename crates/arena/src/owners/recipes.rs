@@ -1,6 +1,6 @@
 //! From a draft to the recipe that it describes, and back.
 
-use model::{AgentKind, Draft, GameKind, Problem};
+use model::{AgentKind, Draft, GameKind, Language, Problem, SOURCE_LIMIT};
 use referee::{Address, HubAgent, Secret, Template};
 
 use super::fields::number;
@@ -18,7 +18,8 @@ impl Arena {
         base: Option<&Recipe>,
         games: &[GameKind],
     ) -> Result<Recipe> {
-        let unnamed = || Problem::in_field("kind", "The kind is prompt, webhook or near_hub.");
+        let unnamed =
+            || Problem::in_field("kind", "The kind is prompt, program, webhook or near_hub.");
         let kind = draft.kind.or(base.map(Recipe::kind)).ok_or_else(unnamed)?;
         let base = base.filter(|base| base.kind() == kind);
         let manner = manner(draft, base.and_then(Recipe::manner).unwrap_or(Manner::usual(kind)))?;
@@ -38,6 +39,7 @@ impl Arena {
                 self.must_offer(&recipe, base)?;
                 recipe
             }
+            AgentKind::Program => self.program(draft, base.and_then(Recipe::program)).await?,
             AgentKind::NearHub => Recipe::NearHub { agent: self.hub_agent(draft, base)?, manner },
         })
     }
@@ -112,6 +114,44 @@ impl Arena {
         }
     }
 
+    async fn program(
+        &self,
+        draft: &Draft,
+        base: Option<(Language, &str)>,
+    ) -> Result<Recipe, Problem> {
+        let language = draft
+            .language
+            .or(base.map(|base| base.0))
+            .ok_or_else(|| Problem::in_field("language", "Name the program's language."))?;
+        // A browser sends a form's line ends its own way, which is no change to the program.
+        let source = draft
+            .source
+            .as_deref()
+            .or(base.map(|base| base.1))
+            .unwrap_or_default()
+            .trim_start_matches('\u{feff}')
+            .replace("\r\n", "\n");
+        if source.trim().is_empty() || source.len() > SOURCE_LIMIT {
+            return Err(Problem::in_field(
+                "source",
+                format!("A program needs a source, of at most {} KB.", SOURCE_LIMIT / 1024),
+            ));
+        }
+        if source.contains('\0') {
+            return Err(Problem::in_field(
+                "source",
+                "The source holds a NUL character. Save it as UTF-8 text.",
+            ));
+        }
+        if base != Some((language, &source)) {
+            self.judging().await;
+            self.programs
+                .lack_of(language)
+                .map_or(Ok(()), |why| Err(Problem::in_field("language", why)))?;
+        }
+        Ok(Recipe::Program { language, source })
+    }
+
     fn hub_agent(&self, draft: &Draft, base: Option<&Recipe>) -> Result<String, Problem> {
         match (&draft.url, base) {
             (None, Some(Recipe::NearHub { agent, .. })) => Ok(agent.clone()),
@@ -184,6 +224,8 @@ pub(super) fn draft_of(recipe: &Recipe) -> Draft {
         schema: chat.map(|chat| chat.schema),
         max_tokens: chat.map(|chat| chat.max_tokens),
         cap_field: chat.map(|chat| chat.cap_field),
+        language: recipe.program().map(|program| program.0),
+        source: recipe.program().map(|program| program.1.into()),
         ..Draft::default()
     }
 }

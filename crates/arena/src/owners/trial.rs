@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use model::{AgentId, Code, Draft, GameKind, GameOffer, MoveNote, Offer, Preview, Side};
-use referee::{Asking, Fault, Table, Template};
+use referee::{Fault, Table, Template};
 
 use super::edit::CALLS_A_DAY;
 use super::login::fresh_pin;
@@ -11,18 +11,27 @@ use super::{fields, recipes};
 use crate::agents::Manner;
 use crate::budget::{Spender, hold, moves_a_side};
 use crate::error::at;
-use crate::games::Fixture;
+use crate::games::{Fixture, Quarters};
 use crate::ladder::PLACEMENT_PAIRS;
 use crate::{Arena, Error, Origin, Result, tokens};
 
-/// The start of the draft's first game.
-fn opening(draft: &Draft) -> Result<(Vec<GameKind>, Box<dyn Table>)> {
-    let games = fields::games(draft.games.as_deref().unwrap_or(&[GameKind::default()]))?;
-    let table = Fixture::table(games[0], &Fixture::draw_options(games[0]), &tokens::secret())?;
-    Ok((games, table))
-}
-
 impl Arena {
+    /// The start of the draft's first game.
+    fn opening(&self, draft: &Draft) -> Result<(Vec<GameKind>, Box<dyn Table>)> {
+        let games =
+            fields::games(draft.games.as_deref().unwrap_or(&self.games()[..1]), self.games())?;
+        let table = Fixture::table(games[0], &Fixture::draw_options(games[0]), &tokens::secret())?;
+        Ok((games, table))
+    }
+
+    /// What an agent is sent for the first move of a game, and one right answer.
+    pub fn example(&self, game: GameKind) -> Result<(String, String)> {
+        let draft =
+            Draft { games: Some(vec![game]), prompt: Some("{request}".into()), ..Draft::default() };
+        let (_, table) = self.opening(&draft)?;
+        Ok((render(&draft, &[game], &*table)?, table.legal_moves(Side::First).swap_remove(0)))
+    }
+
     pub fn offer(&self) -> Offer {
         let game = |&game: &GameKind| GameOffer {
             game,
@@ -30,7 +39,7 @@ impl Arena {
             placement_calls: (1 + 2 * PLACEMENT_PAIRS as u32) * moves_a_side(game),
         };
         Offer {
-            games: crate::GAMES.iter().map(game).collect(),
+            games: self.games().iter().map(game).collect(),
             models: self.outside.models().map(|models| models.0.clone()).unwrap_or_default(),
             hub: self.outside.hub.is_some(),
             placeholders: Template::PLACEHOLDERS
@@ -44,19 +53,8 @@ impl Arena {
 
     /// The draft's prompt, filled in. Nobody is called.
     pub fn preview(&self, draft: &Draft) -> Result<Preview> {
-        let (games, table) = opening(draft)?;
-        let prompt = draft.prompt.as_deref().unwrap_or(recipes::default_prompt(&games));
-        let template: Template = prompt.parse().map_err(at("prompt"))?;
-        let usual = Manner::usual(model::AgentKind::Prompt);
-        let time = Duration::from_secs(draft.seconds.unwrap_or(usual.seconds).into());
-        Ok(Preview {
-            text: template.preview(
-                &*table,
-                Side::First,
-                draft.numbering.unwrap_or(usual.numbering),
-                time,
-            ),
-        })
+        let (games, table) = self.opening(draft)?;
+        Ok(Preview { text: render(draft, &games, &*table)? })
     }
 
     /// Asks an unsaved draft for one move. As an edit of the caller's own agent, it may use that
@@ -68,18 +66,21 @@ impl Arena {
         origin: Origin,
     ) -> Result<MoveNote> {
         self.guards.trials.spend(origin)?;
-        let (games, table) = opening(draft)?;
+        let (games, table) = self.opening(draft)?;
         let (mut agent, mut base) = (None, None);
         if let Some((id, token)) = edit_of {
             let owned = agent.insert(self.owned(id, token).await?);
             base = Some(self.base_recipe(owned, draft.from_version).await?);
         }
         let recipe = self.read_recipe(draft, base.as_ref(), &games).await?;
-        let player = self.player(&recipe)?;
         let running =
             self.trials.clone().try_acquire_owned().map_err(|_| {
                 Code::Busy.because("Many tests are running. Try again in a moment.")
             })?;
+
+        let seated = self
+            .seat(&recipe, &mut Quarters::new(1, self.settings.program_limits), &self.queue.people)
+            .await?;
 
         let spender = if agent.is_some() { Spender::Owner } else { Spender::Visitor };
         let mut tx = self.store.begin().await?;
@@ -90,11 +91,7 @@ impl Arena {
         let arena = self.clone();
         // On a task of its own, so that hanging up does not dodge the count of calls.
         let asked = tokio::spawn(async move {
-            let time_limit =
-                recipe.move_ms().map_or(Duration::MAX, |ms| Duration::from_millis(ms.into()));
-            let asking =
-                Asking { game_id: "test", time_limit, cores: &arena.trials, luck: rand::random() };
-            let answer = player.ask(&*table, Side::First, &asking).await;
+            let answer = seated.player.ask(&*table, Side::First, &seated.asking("test")).await;
             drop(running);
             let mut tx = arena.store.begin().await?;
             for hold in holds {
@@ -117,4 +114,16 @@ impl Arena {
             exchanges: Some(answer.exchanges),
         })
     }
+}
+
+fn render(draft: &Draft, games: &[GameKind], table: &dyn Table) -> Result<String> {
+    let template: Template = draft
+        .prompt
+        .as_deref()
+        .unwrap_or(recipes::default_prompt(games))
+        .parse()
+        .map_err(at("prompt"))?;
+    let usual = Manner::usual(model::AgentKind::Prompt);
+    let time = Duration::from_secs(draft.seconds.unwrap_or(usual.seconds).into());
+    Ok(template.preview(table, Side::First, draft.numbering.unwrap_or(usual.numbering), time))
 }

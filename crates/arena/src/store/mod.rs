@@ -23,6 +23,7 @@ const MIGRATIONS: &[(&str, &str)] = &[
     ("arena", include_str!("../../migrations/0001_arena.sql")),
     ("owners", include_str!("../../migrations/0002_owners.sql")),
     ("donations", include_str!("../../migrations/0003_donations.sql")),
+    ("programs", include_str!("../../migrations/0004_programs.sql")),
 ];
 
 pub(crate) enum Store {

@@ -32,7 +32,7 @@ pub struct Args {
     /// Its opponent
     b: String,
     /// The game to play
-    #[arg(long, env = "OUTFLANK_GAME", default_value_t, value_parser = super::game_parser())]
+    #[arg(long, env = "OUTFLANK_GAME", default_value_t, value_parser = super::game_parser(GameKind::ALL.iter().copied()))]
     game: GameKind,
     /// How many games; sides alternate
     #[arg(long, env = "OUTFLANK_GAMES", value_name = "N", default_value = "2")]

@@ -6,8 +6,11 @@ use anyhow::Context;
 use arena::{NearSettings, Settings};
 use clap::builder::BoolishValueParser;
 use clap::value_parser;
+use model::{GameKind, ProgramLimits};
 use near::{Account, Network, Wallet};
 use referee::{Address, AllowedHost, Secret};
+
+use crate::commands::game_parser;
 
 fn usual() -> Settings {
     Settings::default()
@@ -105,6 +108,18 @@ struct Donations {
 
 #[derive(clap::Args)]
 struct Games {
+    /// The games to offer; the first is on the front page
+    #[arg(long = "games", env = "OUTFLANK_GAMES", value_name = "GAME,…", value_delimiter = ',')]
+    #[arg(default_values_t = usual().games, value_parser = game_parser(Settings::possible_games()))]
+    offered: Vec<GameKind>,
+    /// A program's CPU time for one move
+    #[arg(long, env = "OUTFLANK_MOVE_TIME_MS", value_name = "MS", default_value_t = usual().program_limits.time_ms)]
+    #[arg(value_parser = value_parser!(u32).range(1..=600_000))]
+    move_time_ms: u32,
+    /// A program's memory
+    #[arg(long, env = "OUTFLANK_MEMORY_MB", value_name = "MB", default_value_t = usual().program_limits.memory_mb)]
+    #[arg(value_parser = value_parser!(u32).range(1..=65_536))]
+    memory_mb: u32,
     /// Enter no built-in engine level above this one [default: all]
     #[arg(long, env = "OUTFLANK_TOP_LEVEL", value_name = "LEVEL")]
     top_level: Option<u8>,
@@ -134,6 +149,9 @@ struct Limits {
     /// Megabytes of agents' requests, replies and logs to keep; the oldest go first
     #[arg(long, env = "OUTFLANK_LOG_MB", value_name = "MB", default_value_t = (usual().log_bytes >> 20) as u32)]
     log_mb: u32,
+    /// Megabytes of compiled programs to keep; the longest unused go first
+    #[arg(long, env = "OUTFLANK_BUILD_MB", value_name = "MB", default_value_t = (usual().build_bytes >> 20) as u32)]
+    build_mb: u32,
 }
 
 impl Args {
@@ -155,6 +173,13 @@ impl Args {
             hub: models.hub.clone(),
             hub_token: secret(&models.hub_token, "--hub-token")?,
             calls_a_day: models.calls_a_day,
+            games: games.offered.clone(),
+            program_limits: ProgramLimits {
+                time_ms: games.move_time_ms,
+                memory_mb: games.memory_mb,
+                ..usual().program_limits
+            },
+            build_bytes: u64::from(limits.build_mb) << 20,
             top_level: games.top_level.unwrap_or(usual().top_level),
             recount_after: Duration::from_secs(games.recount_after),
             patience: Duration::from_secs(games.abandon_after),

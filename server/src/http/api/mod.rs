@@ -7,13 +7,14 @@ mod games;
 mod ladder;
 mod operator;
 mod owners;
+mod programs;
 
 use arena::Arena;
 use axum::Router;
 use axum::extract::OriginalUri;
 use axum::http::Method;
 use axum::routing::get;
-use model::{Code, GameKind, Problem};
+use model::{Code, GameKind, Problem, ProgramStyle};
 use serde::Deserialize;
 use utoipa::openapi::security::{Http, HttpAuthScheme, SecurityScheme};
 use utoipa::openapi::{Content, Ref, ResponseBuilder};
@@ -30,7 +31,7 @@ type Reply<T> = Result<Json<T>, Refusal>;
 #[openapi(
     info(title = "Outflank", description = "Whatever the pages can do, this API can."),
     servers((url = "/api/v1")),
-    components(schemas(Problem))
+    components(schemas(Problem, ProgramStyle))
 )]
 struct Api;
 
@@ -66,6 +67,8 @@ pub fn router() -> Router<Arena> {
         .routes(routes!(operator::rule))
         .routes(routes!(donations::support, donations::donate))
         .routes(routes!(donations::donation))
+        .routes(routes!(programs::judging))
+        .routes(routes!(programs::starter))
         .routes(routes!(games::start))
         .routes(routes!(games::featured))
         .routes(routes!(games::game))

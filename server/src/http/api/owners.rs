@@ -80,7 +80,7 @@ pub async fn setup(
     responses((status = OK, body = Draft))
 )]
 pub async fn fork(State(arena): State<Arena>, Path(id): Path<AgentId>) -> Reply<Draft> {
-    Ok(Json(arena.fork(&id)?))
+    Ok(Json(arena.fork(&id).await?))
 }
 
 /// Exchange the PIN for an owner's token

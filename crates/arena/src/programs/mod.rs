@@ -1,0 +1,139 @@
+//! Agents that are source code: compiled once, and run here in the sandbox.
+
+mod builds;
+mod parked;
+
+use std::collections::HashSet;
+use std::sync::Mutex;
+
+use model::{AgentId, InstalledLanguage, Judging, Language, ProgramStyle};
+use sandbox::Sandbox;
+use tokio::sync::OnceCell;
+
+pub(crate) use builds::{Built, NotBuilt};
+
+use crate::Arena;
+use crate::store::sql;
+use crate::{Result, agents::Recipe};
+
+#[derive(Default)]
+pub(crate) struct Programs {
+    /// Opened at first need: trying every toolchain takes a moment.
+    judge: OnceCell<Result<Judge, String>>,
+    builds: builds::Builds,
+    compiling: Mutex<HashSet<AgentId>>,
+    pub parked: parked::Parked,
+}
+
+struct Judge {
+    sandbox: Sandbox,
+    languages: Vec<InstalledLanguage>,
+}
+
+impl Programs {
+    /// Why a language cannot be run, as far as that is known yet.
+    pub fn lack_of(&self, language: Language) -> Option<String> {
+        match self.judge.get()? {
+            Ok(judge) if judge.languages.iter().any(|installed| installed.language == language) => {
+                None
+            }
+            Ok(_) => Some(format!("This arena does not have {}.", language.title())),
+            Err(why) => Some(why.clone()),
+        }
+    }
+}
+
+impl Arena {
+    async fn judge(&self) -> &Result<Judge, String> {
+        let open = async || {
+            let data = self.settings.data.clone();
+            let settings = sandbox::Settings {
+                hidden: vec![data.clone()],
+                ..sandbox::Settings::new(data.join(builds::FOLDER))
+            };
+            match Sandbox::open(settings).await {
+                Ok(sandbox) => Ok(Judge { languages: sandbox.languages().await, sandbox }),
+                Err(why) => {
+                    tracing::warn!(%why, "programs are refused");
+                    let data = data.canonicalize().unwrap_or(data);
+                    let why = why.to_string().replace(&*data.to_string_lossy(), "the data folder");
+                    Err(format!("This arena cannot run programs safely, so it runs none: {why}."))
+                }
+            }
+        };
+        self.programs.judge.get_or_init(open).await
+    }
+
+    /// The languages that this arena runs, or why it runs none.
+    pub async fn judging(&self) -> Judging {
+        let judge = self.judge().await.as_ref();
+        Judging {
+            languages: judge.map(|judge| judge.languages.clone()).unwrap_or_default(),
+            unavailable: judge.err().cloned(),
+            limits: self.settings.program_limits,
+        }
+    }
+
+    pub fn program_limits(&self) -> model::ProgramLimits {
+        self.settings.program_limits
+    }
+
+    /// A source that already plays every game.
+    pub fn starter(&self, language: Language, style: ProgramStyle) -> String {
+        sandbox::starter(language, style)
+    }
+
+    /// Whether a version has compiled. If the compiler has yet to see it, this sets it going, and
+    /// the agent's checks are looked at again when it is done.
+    pub(crate) async fn has_compiled(
+        &self,
+        agent: &AgentId,
+        version: u32,
+        recipe: &Recipe,
+    ) -> Result<bool> {
+        let Recipe::Program { language, source } = recipe.clone() else { return Ok(true) };
+        let compiled =
+            sql!("SELECT compiled FROM versions WHERE agent = $1 AND version = $2", agent, version);
+        if let Some(compiled) = compiled.one::<Option<bool>>(&self.store).await? {
+            return Ok(compiled);
+        }
+        // One at a time for an agent, so that saving again and again cannot pile up work.
+        if self.programs.compiling.lock().unwrap().insert(agent.clone()) {
+            let (arena, agent) = (self.clone(), agent.clone());
+            self.spawn(async move {
+                let noted = arena.compile_version(&agent, version, language, &source).await;
+                arena.programs.compiling.lock().unwrap().remove(&agent);
+                if let Err(error) =
+                    async { noted.map(|()| arena.agent_changed(&agent))?.await }.await
+                {
+                    tracing::warn!(%agent, %error, "cannot compile; the next round tries again");
+                }
+            });
+        }
+        Ok(false)
+    }
+
+    async fn compile_version(
+        &self,
+        agent: &AgentId,
+        version: u32,
+        language: Language,
+        source: &str,
+    ) -> Result<()> {
+        let errors = match self.build(language, source).await {
+            Ok(_) => None,
+            Err(NotBuilt::Rejected(errors)) => Some(errors),
+            Err(NotBuilt::Lacking(why) | NotBuilt::Failed(why)) => {
+                return Err(crate::Error::internal(why));
+            }
+        };
+        let noted = sql!(
+            "UPDATE versions SET compiled = $3, compiler_errors = $4 WHERE agent = $1 AND version = $2 AND source IS NOT NULL",
+            agent,
+            version,
+            errors.is_none(),
+            errors
+        );
+        noted.run(&self.store).await.map(drop)
+    }
+}
