@@ -2,11 +2,12 @@
 
 import { type ChildProcess, spawn } from "node:child_process";
 import { once } from "node:events";
+import { readFile } from "node:fs/promises";
 import { resolve } from "node:path";
 import { env } from "node:process";
 import { createInterface } from "node:readline";
 
-const root = resolve(import.meta.dirname, "../..");
+export const root = resolve(import.meta.dirname, "../..");
 export const binary = resolve(root, env.CARGO_TARGET_DIR ?? "target", "debug/outflank");
 
 export class Arena {
@@ -43,6 +44,11 @@ export class Arena {
     if (this.process?.kill("SIGKILL")) {
       await once(this.process, "exit");
     }
+  }
+
+  async operatorToken(): Promise<string> {
+    const file = resolve(this.settings.OUTFLANK_DATA ?? "", "operator.token");
+    return (await readFile(file, "utf8")).trim();
   }
 
   /** Calls `/api/v1`: a POST if there is a body, else a GET. */

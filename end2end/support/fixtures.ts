@@ -1,14 +1,12 @@
 // Every test gets an arena of its own, and fails on any error in a page that it did not expect.
 
-import { once } from "node:events";
 import { mkdtemp, rm } from "node:fs/promises";
-import { createServer } from "node:http";
-import type { AddressInfo } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 
 import { type BrowserContext, type Page, test as base, expect } from "@playwright/test";
 
+import { startService } from "../mocks/service.ts";
 import { Arena } from "./arena.ts";
 
 export { expect };
@@ -59,10 +57,9 @@ export const test = base.extend<Fixtures, { outage: string }>({
   outage: [
     // eslint-disable-next-line no-empty-pattern -- Playwright reads the pattern for dependencies.
     async ({}, use) => {
-      const server = createServer((_, response) => response.writeHead(503).end());
-      await once(server.listen(0, "127.0.0.1"), "listening");
-      await use(`http://127.0.0.1:${(server.address() as AddressInfo).port}`);
-      server.close();
+      const service = await startService(() => [503, {}]);
+      await use(service.url);
+      service.close();
     },
     { scope: "worker" },
   ],
@@ -71,11 +68,13 @@ export const test = base.extend<Fixtures, { outage: string }>({
     const data = await mkdtemp(join(tmpdir(), "outflank-"));
     const defaults = {
       OUTFLANK_DATA: data,
+      OUTFLANK_GAMES: "othello",
       // The higher levels think for long enough to slow the other tests down.
       OUTFLANK_TOP_LEVEL: "3",
       OUTFLANK_MODEL_SERVER: outage,
       OUTFLANK_NEAR_RPC: outage,
       OUTFLANK_NEAR_WALLET: outage,
+      OUTFLANK_NEAR_WALLET_LIST: outage,
     };
     const arena = new Arena({ ...defaults, ...settings }, flags);
     try {

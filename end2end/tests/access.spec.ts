@@ -1,12 +1,21 @@
 import { AxeBuilder } from "@axe-core/playwright";
 import type { Page } from "@playwright/test";
 
-import { expect, test, visit } from "../support/fixtures.ts";
+import { button, chooseKind, enter, field, logIn, region } from "../support/agents.ts";
+import type { Arena } from "../support/arena.ts";
+import { expect, visit } from "../support/fixtures.ts";
 import { RIVALS, rivalry } from "../support/games.ts";
+import { test } from "../support/outside.ts";
 import { openWithD3, startGame, viewer } from "../support/viewer.ts";
 
+interface Scene {
+  arena: Arena;
+  /** A pending webhook, with a name and an account as long as they may be. */
+  agent: string;
+}
+
 /** Every page, with as much on it as a visitor can open. */
-const VIEWS: Record<string, (page: Page) => Promise<unknown>> = {
+const VIEWS: Record<string, (page: Page, scene: Scene) => Promise<unknown>> = {
   playing: async (page) => {
     await startGame(page);
     await openWithD3(page);
@@ -32,6 +41,45 @@ const VIEWS: Record<string, (page: Page) => Promise<unknown>> = {
     await page.getByRole("link", { name: "Open this game" }).click();
     await viewer(page).slider.fill("9");
   },
+  prompt: async (page) => {
+    await visit(page, "/agents/new");
+    await page.getByText("Placeholders").click();
+    await page.getByText("More settings").click();
+    await button(page, "Save").click();
+    await region(page, "Preview").waitFor();
+  },
+  hub: (page) => chooseKind(page, "NEAR hub"),
+  edit: async (page, { agent }) => {
+    await logIn(page, agent);
+    await button(page, "Test").click();
+    await region(page, "Test").waitFor();
+  },
+  mine: async (page) => {
+    await visit(page, "/mine");
+    await page.getByText("PENDING").waitFor();
+  },
+  pending: (page, { agent }) => visit(page, `/agents/${agent}`),
+  check: async (page) => {
+    await button(page, "Play").click();
+    await viewer(page).square("d3").click();
+    await region(page, "The agent's move").getByText("Request").click();
+  },
+  donate: (page, { agent }) => visit(page, `/agents/${agent}/donate`),
+  pay: async (page) => {
+    await field(page, "Your NEAR account").fill("alice.near");
+    await button(page, "Continue").click();
+    await button(page, "Confirm").waitFor();
+  },
+  admin: async (page, { arena }) => {
+    await visit(page, "/admin");
+    await field(page, "Operator's token").fill(await arena.operatorToken());
+    await button(page, "Open").click();
+    await button(page, "Choose an agent").click();
+    await page.getByRole("option", { name: "WWW" }).click();
+    await button(page, "Reset PIN").click();
+    await page.getByText("has a new PIN").waitFor();
+    await button(page, "Delete").click();
+  },
   missing: (page) => visit(page, "/nowhere"),
 };
 
@@ -44,11 +92,14 @@ for (const [colorScheme, width] of [
     // A colour that is still fading in would be measured half way.
     test.use({ colorScheme, viewport: { width, height: 800 }, reducedMotion: "reduce" });
 
-    test("every page passes axe and does not scroll sideways", async ({ page, arena, errors }) => {
+    test("every page passes axe and fits the width", async ({ page, arena, errors, webhook }) => {
+      test.slow();
       errors.allow(/status of 404.*nowhere/);
       await rivalry(arena);
+      const draft = { name: "W".repeat(40), url: webhook.url, near_account: "f0".repeat(32) };
+      const { id: agent } = await enter(arena, draft);
       for (const [name, open] of Object.entries(VIEWS)) {
-        await open(page);
+        await open(page, { arena, agent });
         const { violations } = await new AxeBuilder({ page }).setLegacyMode().analyze();
         const found = violations.flatMap(({ id, nodes }) =>
           nodes.map(({ html }) => `${id}: ${html}`),

@@ -105,7 +105,7 @@ test("a whole game by keyboard alone", async ({ page, arena }) => {
   await expect(status).toContainText("Your move");
 
   await tabTo(page, /^Othello board/);
-  for (const key of ["ArrowLeft", "ArrowDown", "Space"]) await page.keyboard.press(key);
+  for (const key of ["ArrowLeft", "Space"]) await page.keyboard.press(key);
   await expect(square("c4")).toHaveAccessibleName("c4, black");
   await playOut(page, "black", "fewest", type);
   expect(await arena.api<Game>(`/games/${gameId(page)}`)).toMatchObject({ status: "finished" });
