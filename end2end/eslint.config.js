@@ -9,7 +9,7 @@ import typescript from "typescript-eslint";
 export default defineConfig(
   globalIgnores(["**/target/", "data/", "end2end/test-results/", "end2end/playwright-report/"]),
   js.configs.recommended,
-  { files: ["examples/**/*.mjs", "end2end/*.js"], languageOptions: { globals: globals.node } },
+  { files: ["{examples,scripts}/**/*.mjs", "end2end/*.js"], languageOptions: { globals: globals.node } },
   {
     files: ["crates/sandbox/**/*.{js,cjs}"],
     languageOptions: { sourceType: "commonjs", globals: globals.node },
