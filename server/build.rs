@@ -8,15 +8,14 @@ mod editor;
 mod npm;
 #[path = "build/wallet.rs"]
 mod wallet;
+#[path = "build/wasm.rs"]
+mod wasm;
 
 use std::path::{Path, PathBuf};
-use std::process::Command;
 use std::{env, fs};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use sha2::{Digest, Sha256};
-
-const TARGET: &str = "wasm32-unknown-unknown";
 
 fn main() -> Result<()> {
     for source in
@@ -39,7 +38,7 @@ fn main() -> Result<()> {
     fs::write(site.join("outflank.css"), sheets?.concat())?;
     let mut has_near_connect = false;
     if env::var_os("OUTFLANK_SKIP_WASM").is_none() {
-        build_wasm(&out, &site, release)?;
+        wasm::add_wasm(&out, &site, release)?;
         let packages: Vec<_> = editor::packages().chain([&wallet::PACKAGE]).collect();
         let tarballs = npm::Tarballs::gather(&packages, &out.join("npm"));
         editor::add_codemirror(&tarballs, &site);
@@ -72,60 +71,6 @@ fn files(folder: &Path) -> Result<Vec<PathBuf>> {
 fn copy_files(from: &Path, to: &Path) -> Result<()> {
     for file in files(from)? {
         fs::copy(&file, to.join(file.file_name().context("a file has a name")?))?;
-    }
-    Ok(())
-}
-
-fn build_wasm(out: &Path, site: &Path, release: bool) -> Result<()> {
-    // The outer build holds the lock on its own target folder.
-    let target_dir =
-        out.ancestors().nth(3).context("OUT_DIR lies in a target folder")?.join("browser");
-    let (profile, folder) = if release { ("browser", "browser") } else { ("dev", "debug") };
-    // Hydration needs both halves to lay out their views in the same way.
-    let erased = env::var_os("CARGO_CFG_ERASE_COMPONENTS").is_some();
-    let built = Command::new(env::var("CARGO")?)
-        .args([
-            "build",
-            "--package",
-            "frontend",
-            "--target",
-            TARGET,
-            "--profile",
-            profile,
-            "--target-dir",
-        ])
-        .arg(&target_dir)
-        .current_dir("..")
-        .env("CARGO_ENCODED_RUSTFLAGS", if erased { "--cfg\x1ferase_components" } else { "" })
-        .env_remove("RUSTC_WORKSPACE_WRAPPER")
-        .env_remove("CLIPPY_ARGS")
-        .status()?;
-    ensure!(
-        built.success(),
-        "cannot build for the browser. Is the target there? `rustup target add {TARGET}`"
-    );
-
-    wasm_bindgen_cli_support::Bindgen::new()
-        .input_path(target_dir.join(TARGET).join(folder).join("frontend.wasm"))
-        .out_name("outflank")
-        .web(true)?
-        .omit_default_module_path(false)
-        .demangle(false)
-        .remove_name_section(true)
-        .remove_producers_section(true)
-        .generate(site)?;
-
-    if release {
-        let wasm = site.join("outflank_bg.wasm");
-        let shrunk = Command::new("wasm-opt")
-            .args(["-Oz", "--enable-bulk-memory", "--enable-nontrapping-float-to-int", "--output"])
-            .args([&wasm, &wasm])
-            .status();
-        if !shrunk.is_ok_and(|status| status.success()) {
-            println!(
-                "cargo::warning=wasm-opt (binaryen 121 or later) would make the site a little smaller"
-            );
-        }
     }
     Ok(())
 }

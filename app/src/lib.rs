@@ -17,7 +17,9 @@ mod words;
 use leptos::prelude::*;
 use leptos_meta::{Title, provide_meta_context};
 use leptos_router::components::{FlatRoutes, Route, Router};
-use leptos_router::{SsrMode, path};
+use leptos_router::{Lazy, SsrMode, path};
+
+use pages::later;
 
 #[cfg(feature = "ssr")]
 pub use shell::shell;
@@ -38,15 +40,15 @@ pub fn App() -> impl IntoView {
             <main id="main">
                 <FlatRoutes fallback=pages::NoSuchPage>
                     <Route path=path!("/") view=pages::HomePage ssr=SsrMode::Async />
-                    <Route path=path!("/agents/new") view=pages::NewAgentPage ssr=SsrMode::Async />
+                    <Route path=path!("/agents/new") view={Lazy::<later::NewAgent>::new()} ssr=SsrMode::Async />
                     <Route path=path!("/agents/:id") view=pages::CardPage ssr=SsrMode::Async />
-                    <Route path=path!("/agents/:id/edit") view=pages::EditAgentPage ssr=SsrMode::Async />
-                    <Route path=path!("/agents/:id/donate") view=pages::DonatePage ssr=SsrMode::Async />
-                    <Route path=path!("/games") view=pages::AllGamesPage ssr=SsrMode::Async />
-                    <Route path=path!("/rules/:game") view=pages::RulesPage ssr=SsrMode::Async />
-                    <Route path=path!("/docs/:name") view=pages::ChapterPage ssr=SsrMode::Async />
-                    <Route path=path!("/mine") view=pages::MinePage ssr=SsrMode::Async />
-                    <Route path=path!("/admin") view=pages::AdminPage ssr=SsrMode::Async />
+                    <Route path=path!("/agents/:id/edit") view={Lazy::<later::EditAgent>::new()} ssr=SsrMode::Async />
+                    <Route path=path!("/agents/:id/donate") view={Lazy::<later::Donate>::new()} ssr=SsrMode::Async />
+                    <Route path=path!("/games") view={Lazy::<later::AllGames>::new()} ssr=SsrMode::Async />
+                    <Route path=path!("/rules/:game") view={Lazy::<later::Rules>::new()} ssr=SsrMode::Async />
+                    <Route path=path!("/docs/:name") view={Lazy::<later::Chapter>::new()} ssr=SsrMode::Async />
+                    <Route path=path!("/mine") view={Lazy::<later::Mine>::new()} ssr=SsrMode::Async />
+                    <Route path=path!("/admin") view={Lazy::<later::Admin>::new()} ssr=SsrMode::Async />
                     <Route path=path!("/games/:id") view=pages::GamePage ssr=SsrMode::Async />
                     <Route path=path!("/versus/:a/:b") view=pages::VersusPage ssr=SsrMode::Async />
                 </FlatRoutes>

@@ -58,6 +58,8 @@ pub fn shell(assets: &'static str) -> impl IntoView {
                 <link rel="stylesheet" href=format!("{assets}/outflank.css") />
                 <link rel="preload" href=format!("{assets}/outflank_bg.wasm") r#as="fetch" crossorigin="" fetchpriority="low" />
                 <script type="module" nonce=nonce inner_html=script></script>
+                <link rel="modulepreload" href=format!("{assets}/outflank.js") />
+                <link rel="modulepreload" href=format!("{assets}/__wasm_split.js") />
                 <MetaTags />
             </head>
             <body>

@@ -6,6 +6,7 @@ mod donate;
 mod form;
 mod game;
 mod home;
+pub mod later;
 mod manual;
 mod mine;
 mod missing;
@@ -19,14 +20,9 @@ use model::Problem;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-pub use admin::AdminPage;
 pub use card::CardPage;
-pub use donate::DonatePage;
-pub use form::{EditAgentPage, NewAgentPage};
 pub use game::GamePage;
 pub use home::HomePage;
-pub use manual::{AllGamesPage, ChapterPage, RulesPage};
-pub use mine::MinePage;
 pub use missing::NoSuchPage;
 pub use versus::VersusPage;
 
