@@ -13,6 +13,11 @@ macro_rules! chapters {
 const CHAPTERS: &[(&str, &str)] = chapters![
     "guide",
     "tutorial",
+    "agents",
+    "api",
+    "ladder",
+    "playing",
+    "operating",
     "agent-protocol",
     "programs",
     "sandbox",

@@ -19,7 +19,7 @@ pub fn AdminPage() -> impl IntoView {
         });
     };
     let gate = move || {
-        let help = "`outflank admin token` prints it.";
+        let help = "The command \"outflank admin token\" prints it.";
         view! {
             <Form on_submit=enter>
                 {field(errand.trouble, "token", "Operator's token", help, bound_line("token", "password", "", token))}
@@ -74,7 +74,7 @@ fn Measures(token: RwSignal<String>, errand: Errand) -> impl IntoView {
                 <button on:click=move |_| rule(Measure::Disable)>"Disable"</button>
                 <button on:click=move |_| rule(Measure::Enable)>"Enable"</button>
                 <button on:click=move |_| rule(Measure::ResetPin)>"Reset PIN"</button>
-                <button class="danger" on:click=move |_| sure.update(|sure| *sure = !*sure)>{move || if sure.get() { "Keep it" } else { "Delete" }}</button>
+                <button on:click=move |_| sure.update(|sure| *sure = !*sure)>{move || if sure.get() { "Keep it" } else { "Delete" }}</button>
                 <button class="danger" hidden=move || !sure.get() on:click=move |_| rule(Measure::Delete)>"Yes, delete for good"</button>
             </div>
         }

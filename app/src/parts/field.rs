@@ -52,7 +52,11 @@ pub fn line(
             id=name
             type=kind
             aria-describedby=format!("{name}-note")
-            autocomplete=if kind == "password" { "new-password" } else { "off" }
+            autocomplete=match (kind, name) {
+                ("password", "pin") => "current-password",
+                ("password", _) => "new-password",
+                _ => "off",
+            }
             autocapitalize="none"
             spellcheck="false"
             placeholder=placeholder

@@ -11,6 +11,19 @@ ALTER TABLE agents ADD newest BIGINT NOT NULL DEFAULT 1;
 ALTER TABLE agents ADD disabled BOOLEAN NOT NULL DEFAULT FALSE;
 ALTER TABLE agents ADD barred BOOLEAN NOT NULL DEFAULT FALSE;
 
+-- Counts the owner's edits, so that a slow one cannot undo a later one.
+ALTER TABLE agents ADD edits BIGINT NOT NULL DEFAULT 0;
+
+-- A version that was never the newest of a public agent stays private.
+ALTER TABLE versions ADD is_public BOOLEAN NOT NULL DEFAULT FALSE;
+-- Its recipe holds a key.
+ALTER TABLE versions ADD keyed BOOLEAN NOT NULL DEFAULT FALSE;
+CREATE INDEX versions_keyed ON versions (agent) WHERE keyed;
+
+-- When the agent first had a newer version than the one that played this pair.
+ALTER TABLE counted ADD outdated_at BIGINT;
+CREATE INDEX counted_outdated ON counted (outdated_at) WHERE outdated_at IS NOT NULL;
+
 -- The entry's latest check, and whether it passed.
 ALTER TABLE entries ADD check_game TEXT;
 ALTER TABLE entries ADD check_version BIGINT;

@@ -1,6 +1,6 @@
 //! Daily budgets of calls, which bound what strangers can make anyone pay.
 //!
-//! A game sets its expected calls aside when it is created, and settles the difference when it
+//! A game sets the calls that it may need aside when it is created, and settles the difference when it
 //! ends. So a game that has begun is never stopped for money.
 
 use model::{AgentId, GameKind, Millis, Side};
@@ -47,12 +47,14 @@ pub(crate) struct Hold {
     calls: i64,
 }
 
-/// About how often one side is asked in a game.
+/// How often one side is asked in a long game.
 pub(crate) fn moves_a_side(game: GameKind) -> u32 {
     match game {
-        GameKind::Othello | GameKind::TrapGomoku => 32,
+        GameKind::Othello => 32,
         GameKind::TicTacToe => 5,
-        _ => 50,
+        GameKind::XGame => 50,
+        GameKind::Tessella => 100,
+        GameKind::TrapGomoku | GameKind::Baseball => 113,
     }
 }
 

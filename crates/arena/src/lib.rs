@@ -24,7 +24,6 @@ use std::time::{SystemTime, UNIX_EPOCH};
 
 use governor::Quota;
 use model::Millis;
-use tokio::sync::Semaphore;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
@@ -35,8 +34,6 @@ pub use live::Update;
 pub use settings::{NearSettings, Settings};
 
 const RANDOM: &str = "random";
-/// Unsaved drafts that may be waiting for an answer at once.
-const TRIALS: usize = 64;
 
 /// A handle on a running arena. Cheap to clone.
 #[derive(Clone)]
@@ -55,7 +52,6 @@ pub struct Parts {
     logs: games::Logs,
     programs: programs::Programs,
     guards: owners::Guards,
-    trials: Arc<Semaphore>,
     game_starts: limits::Limit,
     closing: CancellationToken,
     tasks: TaskTracker,
@@ -87,7 +83,7 @@ impl Arena {
             logs: games::Logs::default(),
             programs: programs::Programs::default(),
             guards: owners::Guards::new(&settings),
-            trials: Arc::new(Semaphore::new(TRIALS)),
+
             game_starts: limits::Limit::new(
                 Quota::per_hour(settings.games_an_hour),
                 "started too many games",

@@ -8,12 +8,12 @@ use std::time::Duration;
 
 use futures::{Stream, StreamExt, stream};
 use model::Topic;
-use tokio::sync::{Notify, Semaphore, watch};
+use tokio::sync::{Notify, watch};
 
 use crate::error::refuse;
-use crate::{Arena, Error, Result};
+use crate::limits::Places;
+use crate::{Arena, Error, Origin, Result};
 
-const MAX_STREAMS: usize = 20_000;
 const MAX_TOPICS: usize = 16;
 /// Tables change with every game that ends, which is faster than anyone reads.
 const TABLE_PAUSE: Duration = Duration::from_millis(250);
@@ -32,12 +32,12 @@ struct Feed {
 
 pub(crate) struct Live {
     feeds: Mutex<HashMap<Topic, Arc<Feed>>>,
-    streams: Arc<Semaphore>,
+    streams: Places,
 }
 
 impl Default for Live {
     fn default() -> Self {
-        Live { feeds: Mutex::default(), streams: Arc::new(Semaphore::new(MAX_STREAMS)) }
+        Live { feeds: Mutex::default(), streams: Places::new("streams are open", 20_000, 6_000) }
     }
 }
 
@@ -57,13 +57,15 @@ impl Live {
 
 impl Arena {
     /// Each topic's state now, and again after each change, until the arena closes.
-    pub async fn follow(&self, topics: Vec<Topic>) -> Result<impl Stream<Item = Update> + use<>> {
+    pub async fn follow(
+        &self,
+        topics: Vec<Topic>,
+        origin: Origin,
+    ) -> Result<impl Stream<Item = Update> + use<>> {
         if !(1..=MAX_TOPICS).contains(&topics.len()) {
             refuse!(BadRequest, "Name between 1 and {MAX_TOPICS} topics, separated by commas.");
         }
-        let Ok(place) = self.live.streams.clone().try_acquire_owned() else {
-            refuse!(Busy, "The arena has {MAX_STREAMS} open streams. Try again later.");
-        };
+        let place = self.live.streams.take(origin)?;
         let mut followed = Vec::new();
         for topic in topics {
             if !self.live.feeds.lock().unwrap().contains_key(&topic) {

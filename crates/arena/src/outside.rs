@@ -60,11 +60,36 @@ impl Outside {
 }
 
 impl Arena {
+    /// A server that needs a key is likely to charge, and may list hundreds of dear models.
+    fn is_offered(&self, model: &str) -> bool {
+        let Settings { offered_models, model_key, llama_model, deepseek_model, .. } =
+            &self.settings;
+        let mut named = offered_models.iter().chain([llama_model, deepseek_model]);
+        offered_models.is_empty() && model_key.is_none()
+            || named.any(|name| Models(vec![model.into()]).has(name))
+    }
+
+    /// Pairs may have ended void while these agents' models were away.
+    async fn place_returning(&self) -> Result<()> {
+        let mut tx = self.store.begin().await?;
+        for agent in self.roster.select(|agent| {
+            agent.recipe.house_model().is_some() && self.lack(&agent.recipe).is_some()
+        }) {
+            crate::ladder::place_again(&mut tx, &agent.id).await?;
+        }
+        tx.commit().await
+    }
+
     /// Takes the agents on the operator's models on and off line as the models come and go.
     pub(crate) async fn watch_models(self) {
         loop {
-            let models = self.outside.model_server.models().await.ok().map(Arc::new);
+            let mut models = self.outside.model_server.models().await.ok();
+            models.iter_mut().for_each(|models| models.0.retain(|model| self.is_offered(model)));
+            let models = models.map(Arc::new);
             if models != self.outside.models() {
+                if let Err(error) = self.place_returning().await {
+                    tracing::warn!(%error, "cannot place the agents that were offline");
+                }
                 *self.outside.models.write().unwrap() = models;
                 GameKind::ALL.iter().for_each(|&game| self.ladders.refit_soon(game));
                 self.ladders.to_place.notify_one();

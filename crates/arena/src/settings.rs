@@ -33,6 +33,8 @@ pub struct Settings {
     pub allowed_hosts: Vec<AllowedHost>,
     pub model_server: Address,
     pub model_key: Option<Secret>,
+    /// The models that authors may use. Empty means all of them, unless there is a key.
+    pub offered_models: Vec<String>,
     /// Moves that the model server is asked for at once.
     pub model_slots: usize,
     pub llama_model: String,
@@ -97,6 +99,7 @@ impl Default for Settings {
             allowed_hosts: Vec::new(),
             model_server: "http://127.0.0.1:11434/v1".parse().expect("Ollama's address is one"),
             model_key: None,
+            offered_models: Vec::new(),
             model_slots: 1,
             llama_model: "llama3.2".into(),
             deepseek_model: "deepseek-r1".into(),

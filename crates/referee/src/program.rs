@@ -48,6 +48,11 @@ impl Program {
         let json = request.json();
         let call = (self.style == ProgramStyle::Function).then(|| request.call().line());
         let turn = match self.run(call.as_ref().unwrap_or(&json), asking).await {
+            Ok(Turn { ending: Ending::Stalled, .. }) => {
+                let fault =
+                    Fault::arena("The arena was too busy to run the program.", "no core in time");
+                return Answer::new(Err(fault), Duration::ZERO);
+            }
             Ok(turn) => turn,
             Err(why) => {
                 let fault = Fault::arena("The arena could not run the program.", why);
@@ -109,7 +114,7 @@ impl Program {
     fn fault_of(&self, turn: &Turn) -> Option<(Verdict, String)> {
         let ProgramLimits { time_ms, memory_mb, output_kb } = self.limits;
         let (verdict, what) = match turn.ending {
-            Ending::Answered | Ending::Exited(0) => return None,
+            Ending::Answered | Ending::Exited(0) | Ending::Stalled => return None,
             Ending::Exited(status) => (Verdict::Crashed, format!("exited with status {status}")),
             Ending::Signalled(signal) => (Verdict::Crashed, format!("died of {}", cause(signal))),
             Ending::TimeLimit => {
@@ -120,7 +125,6 @@ impl Program {
                 };
                 (Verdict::TimeLimit, format!("took more than {time_ms} ms{advice}"))
             }
-            Ending::Stalled => (Verdict::TimeLimit, format!("stalled far beyond its {time_ms} ms")),
             Ending::MemoryLimit => {
                 (Verdict::MemoryLimit, format!("needed more than {memory_mb} MB"))
             }

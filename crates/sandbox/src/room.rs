@@ -24,6 +24,12 @@ pub struct Room {
 }
 
 impl Sandbox {
+    /// How many programs with these limits fit in all, and how many more fit now.
+    pub fn places(&self, limits: ProgramLimits) -> (usize, usize) {
+        let each = limits.memory_mb.saturating_add(UPKEEP_MB) as usize;
+        (self.0.settings.memory_mb as usize / each, self.0.memory.available_permits() / each)
+    }
+
     /// A room for a game with this many programs in it. It takes nothing yet.
     pub fn room(&self, programs: u32, limits: ProgramLimits) -> Room {
         Room { sandbox: self.clone(), programs, limits, memory: Arc::default() }

@@ -14,6 +14,8 @@ use serde::de::DeserializeOwned;
 
 use super::{MAX_BODY, Refusal};
 
+const BODY_TIME: std::time::Duration = std::time::Duration::from_secs(60);
+
 /// A JSON body. The content type is not checked, since `curl -d` sends another.
 pub struct Json<T>(pub T);
 
@@ -21,12 +23,13 @@ impl<S: Send + Sync, T: DeserializeOwned> FromRequest<S> for Json<T> {
     type Rejection = Refusal;
 
     async fn from_request(request: Request, state: &S) -> Result<Self, Refusal> {
-        let body = Bytes::from_request(request, state).await.map_err(|refused| {
-            match refused.status() {
-                StatusCode::PAYLOAD_TOO_LARGE => Code::TooLarge
-                    .because(format!("A request may have at most {} KB.", MAX_BODY / 1024)),
-                _ => Code::BadRequest.because(refused.body_text()),
-            }
+        let body = tokio::time::timeout(BODY_TIME, Bytes::from_request(request, state))
+            .await
+            .map_err(|_| Code::BadRequest.because("The request's body did not arrive in time."))?;
+        let body = body.map_err(|refused| match refused.status() {
+            StatusCode::PAYLOAD_TOO_LARGE => Code::TooLarge
+                .because(format!("A request may have at most {} KB.", MAX_BODY / 1024)),
+            _ => Code::BadRequest.because(refused.body_text()),
         })?;
         let read = axum::Json::from_bytes(&body)
             .map_err(|refused| Code::BadRequest.because(refused.body_text()))?;

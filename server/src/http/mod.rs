@@ -7,8 +7,10 @@ mod site;
 mod wallet;
 
 use arena::Arena;
-use axum::extract::{DefaultBodyLimit, State};
+use axum::extract::{DefaultBodyLimit, Request, State};
 use axum::http::{HeaderValue, header};
+use axum::middleware::{self, Next};
+use axum::response::Response;
 use axum::routing::get;
 use axum::{Extension, Router};
 use tower_http::CompressionLevel;
@@ -28,6 +30,7 @@ pub fn router(arena: &Arena, behind_proxy: bool) -> Router {
         .merge(wallet::router())
         .route("/healthz", get(health))
         .with_state(arena.clone())
+        .layer(middleware::from_fn(see_through))
         .layer(Extension(BehindProxy(behind_proxy)))
         .layer(DefaultBodyLimit::max(MAX_BODY))
         .layer(CsrfLayer::new().with_rejection_response(|_| refusal::cross_site()))
@@ -38,6 +41,16 @@ pub fn router(arena: &Arena, behind_proxy: bool) -> Router {
             header::X_CONTENT_TYPE_OPTIONS,
             HeaderValue::from_static("nosniff"),
         ))
+}
+
+/// A write runs to its end even if its client hangs up, so that what follows a commit happens.
+async fn see_through(request: Request, next: Next) -> Result<Response, Refusal> {
+    if request.method().is_safe() {
+        return Ok(next.run(request).await);
+    }
+    tokio::spawn(next.run(request))
+        .await
+        .map_err(|panic| arena::Error::Internal(panic.to_string()).into())
 }
 
 async fn health(State(arena): State<Arena>) -> Result<&'static str, Refusal> {

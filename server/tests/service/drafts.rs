@@ -1,10 +1,11 @@
 //! What a form may send, and what becomes of the secrets in it.
 
 use serde_json::{Value, json};
+use sqlx::{Connection, SqliteConnection};
 
 use crate::authors::{LOOPBACK, PIN};
 use crate::mock::{self, Mock};
-use crate::site::{Database, Site, list, outflank, text};
+use crate::site::{Database, Site, eventually, list, outflank, text};
 
 #[tokio::test]
 async fn a_bad_draft_names_its_field_and_enters_nothing() {
@@ -127,6 +128,14 @@ async fn a_key_is_encrypted_never_shown_and_dropped_with_its_address() {
     );
     site.get(&format!("{}/fork", agent.path)).await.refused(404, "not_found");
     assert_eq!(site.get(&agent.path).await.ok()["prompt"], Value::Null);
+
+    let database = format!("sqlite://{}", site.data.path().join("outflank.db").display());
+    let mut stored = SqliteConnection::connect(&database).await.unwrap();
+    eventually("the old version's key to be erased", async || {
+        let keyed = sqlx::query(r#"SELECT 1 FROM versions WHERE recipe LIKE '%"secret":"%'"#);
+        keyed.fetch_all(&mut stored).await.unwrap().is_empty().then_some(())
+    })
+    .await;
 
     let elsewhere = site.data.path().join("elsewhere");
     std::fs::create_dir(&elsewhere).unwrap();

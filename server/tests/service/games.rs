@@ -98,7 +98,6 @@ async fn the_manual_has_no_dead_link() {
             let found =
                 if found.starts_with('#') { format!("{path}{found}") } else { found.into() };
             if (found.starts_with("/docs/") || found.starts_with("/rules/"))
-                && found != "/docs/api"
                 && !seen.contains(&found)
             {
                 seen.push(found.clone());

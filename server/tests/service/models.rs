@@ -17,6 +17,7 @@ on_both_databases! {
     an_outage_voids_the_game_a_bounded_number_of_times,
     a_budget_keeps_a_share_for_the_owner,
     the_operators_budget_bounds_strangers,
+    second_tries_are_set_aside_too,
     a_hub_agent_is_asked_as_on_othello_ai_wars,
 }
 
@@ -88,7 +89,7 @@ async fn a_budget_keeps_a_share_for_the_owner(database: Database) {
     let agent = site
         .enter(
             "Thrifty",
-            json!({"kind": "prompt", "url": server.url, "model": "m", "calls_a_day": 100}),
+            json!({"kind": "prompt", "url": server.url, "model": "m", "calls_a_day": 100, "second_tries": 0}),
         )
         .await;
     let new_game = json!({"opponent": agent.id, "side": "first"});
@@ -115,7 +116,7 @@ async fn the_operators_budget_bounds_strangers(database: Database) {
     let site = Site::start(database, &["--calls-a-day=10", "--model-server", &server.url]).await;
     site.until("/offer", |offer| offer["models"] != json!([])).await;
 
-    let draft = json!({"kind": "prompt", "model": "llama3.2"});
+    let draft = json!({"kind": "prompt", "model": "llama3.2", "second_tries": 0});
     while site.post("/drafts/test", draft.clone()).await.status == 200 {}
     assert!(
         site.post("/drafts/test", draft.clone())
@@ -157,4 +158,39 @@ async fn a_hub_agent_is_asked_as_on_othello_ai_wars(database: Database) {
     );
     assert_eq!(game["moves"][0], "e6");
     assert_eq!(site.get(&agent.path).await.ok()["support"]["recipient"], "alice.near");
+}
+
+async fn second_tries_are_set_aside_too(database: Database) {
+    let site = Site::start(database, &[LOOPBACK]).await;
+    let draft = json!({"kind": "prompt", "url": "127.0.0.1:9", "model": "m", "second_tries": 5});
+    let agent = site.enter("Forgetful", draft).await;
+    let seat = site.sit(&agent.id, "first").await;
+    assert_eq!(agent.setup(&site).await["calls_today"], 32 * 6);
+    let game = site.get(&seat.path).await.ok();
+    assert_eq!(
+        (game["deadline"].as_i64().unwrap() - game["created_at"].as_i64().unwrap()) / 60_000,
+        10,
+        "and not for long"
+    );
+}
+
+#[tokio::test]
+async fn a_server_that_needs_a_key_offers_only_the_models_named() {
+    let server = Mock::new(|_| {
+        Json(json!({"data": [{"id": "cheap"}, {"id": "dear"}, {"id": "llama3.2:latest"}]}))
+    })
+    .await;
+    for (flag, offered) in [
+        ("--top-level=0", json!(["cheap", "dear", "llama3.2:latest"])),
+        ("--model-key=paid", json!(["llama3.2:latest"])),
+        ("--offer-model=cheap", json!(["cheap", "llama3.2:latest"])),
+    ] {
+        let site = Site::start(Database::Sqlite, &["--model-server", &server.url, flag]).await;
+        assert_eq!(
+            site.until("/offer", |offer| offer["models"] != json!([])).await["models"],
+            offered
+        );
+        let long = json!({"kind": "prompt", "model": "llama3.2", "max_tokens": 8193});
+        assert_eq!(site.post("/drafts/test", long).await.body["field"], "max_tokens");
+    }
 }

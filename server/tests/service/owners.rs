@@ -22,6 +22,8 @@ on_both_databases! {
     the_operator_disables_resets_and_deletes,
     search_ignores_case_in_any_script,
     the_oldest_logs_are_dropped,
+    saving_again_and_again_piles_up_no_checks,
+    wins_of_an_old_version_cannot_be_kept_by_never_replaying,
 }
 
 /// A webhook that answers only when the gate lets it.
@@ -87,12 +89,19 @@ async fn a_fault_is_explained_and_its_reply_kept_for_the_owner(database: Databas
 
     let broken = Mock::new(|_| (StatusCode::INTERNAL_SERVER_ERROR, "stack trace")).await;
     agent.edit(&site, json!({"url": broken.url, "public": true})).await.ok();
-    assert_eq!(site.get(&note).await.ok()["exchanges"], own["exchanges"]);
+    assert_eq!(site.get(&note).await.ok()["exchanges"], Value::Null, "that version was private");
     let game = agent.check(&site).await;
     let note = format!("/games/{}/moves/0", text(&game["id"]));
     assert_eq!((&game["verdict"], &game["seats"][0]["version"]), (&json!("crashed"), &json!(2)));
     assert!(text(&site.get_as(&agent.token, &note).await.ok()["detail"]).contains("stack trace"));
-    assert!(!site.get(&note).await.ok().to_string().contains("stack trace"));
+    let public = site.get(&note).await.ok();
+    assert!(list(&public["exchanges"]).len() == 1 && !public.to_string().contains("stack trace"));
+    site.sit(&agent.id, "first").await;
+    assert_eq!(
+        site.get(&agent.path).await.ok()["check"]["game"],
+        game["id"],
+        "the fault stays on the card"
+    );
 }
 
 async fn a_new_version_takes_over_once_it_has_passed(database: Database) {
@@ -289,4 +298,40 @@ async fn the_oldest_logs_are_dropped(database: Database) {
         .find(|&ply| ply % 2 == 0 && newest["moves"][ply] != "pass")
         .unwrap();
     assert_eq!(list(&site.get(&format!("/games/{}/moves/{last}", text(&newest["id"]))).await.ok()["exchanges"]).len(), 1);
+}
+
+async fn saving_again_and_again_piles_up_no_checks(database: Database) {
+    let (site, (mock, gate)) =
+        (Site::start(database, &[LOOPBACK, "--top-level=0"]).await, gated().await);
+    let agent = site.enter("Restless", json!({"kind": "webhook", "url": mock.url})).await;
+    agent.pass_check(&site).await;
+    site.placed(2).await;
+
+    let shut = gate.acquire().await.unwrap();
+    agent.edit(&site, json!({"seconds": 102})).await.ok();
+    site.until(&agent.path, |card| card["check"]["state"] == "running").await;
+    for seconds in 103..=106 {
+        agent.edit(&site, json!({"seconds": seconds})).await.ok();
+    }
+    drop(shut);
+    site.until(&agent.path, |card| card["version"] == 6).await;
+    let asked_with = |seconds: u64| {
+        mock.calls().iter().any(|call| call.json()["time_limit_ms"] == seconds * 1000)
+    };
+    assert_eq!([102, 103, 104, 105, 106].map(asked_with), [true, false, false, false, true]);
+}
+
+async fn wins_of_an_old_version_cannot_be_kept_by_never_replaying(database: Database) {
+    let site = Site::start(database, &[LOOPBACK, "--top-level=0", "--recount-after=0"]).await;
+    let (agent, _mock) = site.active_webhook("Miser").await;
+    site.placed(2).await;
+
+    // Enough for the check, and not for a pair.
+    agent.edit(&site, json!({"second_tries": 0, "calls_a_day": 40})).await.ok();
+    site.until(&agent.path, |card| card["version"] == 2).await;
+    agent.edit(&site, json!({"description": "Anything that has the ladder refitted."})).await.ok();
+    site.until(&agent.path, |card| card["rating"].is_null()).await;
+
+    agent.edit(&site, json!({"calls_a_day": 0})).await.ok();
+    site.placed(2).await;
 }

@@ -30,7 +30,7 @@ pub fn Meet(card: RwSignal<Card>, look: &'static Look) -> impl IntoView {
         errand.go(start_pair(NewPair { game, a: id(), b: opponent.id }, logins));
     });
     view! {
-        <div class="meet">
+        <div class="meet" hidden=move || card.read().agent.status == AgentStatus::Pending>
             <div class="actions">
                 {play(Side::First)}
                 {play(Side::Second)}

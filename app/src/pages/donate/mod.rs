@@ -128,6 +128,7 @@ fn Announced(donation: Donation, in_page: Option<InPage>) -> impl IntoView {
         DonationState::Rejected => view! {
             <p class="trouble" role="alert">"This does not count as a donation. "{message}</p>
             <pay::ByHand donation=donation.get_untracked() errand=Errand::new() hash=RwSignal::default() />
+            <p><a href=format!("/agents/{}/donate", donation.read_untracked().agent)>"Start again"</a></p>
         }
         .into_any(),
         DonationState::Announced => view! { <pay::Ways donation=donation.get_untracked() in_page=in_page.clone() /> }.into_any(),

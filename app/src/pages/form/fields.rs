@@ -88,9 +88,14 @@ impl Fields {
         let typed = RwSignal::new(
             self.get(lens).get_untracked().map(|number| number.to_string()).unwrap_or_default(),
         );
+        // In an edit a field that is left out would stay as it is.
+        let blank = usual.parse().unwrap_or(0);
         let set = Callback::new(move |text: String| {
             let digits: String = text.split_whitespace().collect();
-            self.set(lens, (!digits.is_empty()).then(|| digits.parse().unwrap_or(u32::MAX)));
+            self.set(
+                lens,
+                Some(if digits.is_empty() { blank } else { digits.parse().unwrap_or(u32::MAX) }),
+            );
             typed.set(text);
         });
         let control = line(name, "text", usual.to_owned().into(), typed.into(), set)

@@ -257,7 +257,7 @@ pub fn More(editing: Editing) -> impl IntoView {
 pub fn cost(editing: Editing) -> Option<String> {
     let calls_a_move = match editing.kind.get() {
         AgentKind::Prompt => 1,
-        AgentKind::NearHub => 2,
+        AgentKind::NearHub if editing.offer.read_value().hub => 2,
         _ => return None,
     };
     let calls =
@@ -275,6 +275,6 @@ pub fn cost(editing: Editing) -> Option<String> {
         "Its check and placement take"
     };
     Some(format!(
-        "{what} up to about {calls} calls {whose}. Games stop starting at {budget} calls a day."
+        "{what} up to {calls} calls {whose}, and more if it needs second tries. Games stop starting at {budget} calls a day."
     ))
 }

@@ -34,7 +34,7 @@ pub fn NewAgentPage() -> impl IntoView {
         };
         view! {
             <Title text="Add an AI agent" />
-            <h1 class="page-title">"Add an AI agent"</h1>
+            <h1 class="page-title">"Add an AI agent "<small><a href="/mine">"or edit or disable one"</a></small></h1>
             <Editor offer draft><MyAgents /></Editor>
         }
         .into_any()

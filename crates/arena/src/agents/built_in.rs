@@ -117,8 +117,8 @@ async fn enter(tx: &mut Tx, agent: &BuiltIn) -> Result<()> {
 
     // Another model or prompt is a new version, as for anyone.
     let changed = sql!(
-        "INSERT INTO versions (agent, version, recipe, created_at)
-         SELECT id, newest + 1, $2, $3 FROM agents WHERE id = $1 AND NOT EXISTS
+        "INSERT INTO versions (agent, version, recipe, created_at, is_public)
+         SELECT id, newest + 1, $2, $3, TRUE FROM agents WHERE id = $1 AND NOT EXISTS
              (SELECT 1 FROM versions WHERE agent = $1 AND version = agents.newest AND recipe = $2)",
         id,
         Json(recipe),
@@ -128,7 +128,7 @@ async fn enter(tx: &mut Tx, agent: &BuiltIn) -> Result<()> {
         sql!("UPDATE agents SET version = newest + 1, newest = newest + 1 WHERE id = $1", id)
             .run(&mut *tx)
             .await?;
-        sql!("UPDATE counted SET stale = TRUE WHERE agent = $1", id).run(&mut *tx).await?;
+        crate::ladder::outdate(tx, &id.as_str().into()).await?;
     }
     for game in games {
         let entry = sql!(

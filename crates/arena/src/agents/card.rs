@@ -109,7 +109,7 @@ impl Arena {
         Ok(Card {
             agent: self.brief(&agent, game),
             built_in: agent.built_in,
-            public: agent.is_public,
+            public: agent.is_open(),
             version: agent.version,
             newest_version: agent.newest,
             vetted: agent.is_vetted(),
@@ -118,9 +118,9 @@ impl Arena {
             move_ms: agent.recipe.move_ms(self.settings.program_limits),
             language: agent.recipe.program().map(|program| program.0),
             model: chat
-                .filter(|_| agent.is_public || agent.recipe.remote().is_none())
+                .filter(|_| agent.is_open() || agent.recipe.remote().is_none())
                 .map(|chat| chat.model.clone()),
-            prompt: chat.filter(|_| agent.is_public).map(|chat| chat.prompt.clone()),
+            prompt: chat.filter(|_| agent.is_open()).map(|chat| chat.prompt.clone()),
             faults: faults
                 .into_iter()
                 .map(|FaultRow { verdict, games, latest }| FaultCount { verdict, games, latest })

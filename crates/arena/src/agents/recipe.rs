@@ -125,6 +125,19 @@ impl Recipe {
         }
     }
 
+    pub fn secret_mut(&mut self) -> Option<&mut Option<Sealed>> {
+        match self {
+            Recipe::Webhook { remote, .. } | Recipe::Prompt { remote: Some(remote), .. } => {
+                Some(&mut remote.secret)
+            }
+            _ => None,
+        }
+    }
+
+    pub fn has_secret(&self) -> bool {
+        self.remote().is_some_and(|remote| remote.secret.is_some())
+    }
+
     pub fn chat(&self) -> Option<&Chat> {
         match self {
             Recipe::Prompt { chat, .. } => Some(chat),
@@ -149,9 +162,10 @@ impl Recipe {
         }
     }
 
-    /// A hub is called once to run the agent, and once for its messages.
+    /// With all its second tries. A hub is called once to run the agent, and once for its messages.
     pub fn calls_a_move(&self) -> u32 {
-        if self.kind() == AgentKind::NearHub { 2 } else { 1 }
+        let tries = 1 + self.manner().map_or(0, |manner| u32::from(manner.second_tries));
+        if self.kind() == AgentKind::NearHub { 2 * tries } else { tries }
     }
 }
 

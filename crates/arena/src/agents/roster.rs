@@ -25,6 +25,8 @@ record! {
         calls_a_day: Option<u32>,
         disabled: bool,
         barred: bool,
+        edits: i64,
+        version_is_public: bool,
     }
 }
 
@@ -83,6 +85,11 @@ impl Agent {
             || self.entries.iter().any(|entry| entry.1 == AgentStatus::Active)
     }
 
+    /// Whether anyone may read how the version that plays works.
+    pub fn is_open(&self) -> bool {
+        self.is_public && self.version_is_public
+    }
+
     pub fn is_deleted(&self) -> bool {
         matches!(self.recipe, Recipe::Deleted)
     }
@@ -124,7 +131,7 @@ impl Roster {
 macro_rules! agents_where {
     ($condition:literal) => {
         concat!(
-            "SELECT agents.*, recipe, game, status FROM agents
+            "SELECT agents.*, versions.is_public AS version_is_public, recipe, game, status FROM agents
              JOIN versions ON versions.agent = id AND versions.version = agents.version
              JOIN entries ON entries.agent = id WHERE ",
             $condition

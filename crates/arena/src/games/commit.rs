@@ -94,7 +94,7 @@ impl Arena {
                      deadline = CASE WHEN NOT autopilot THEN CAST($2 AS BIGINT) END
                  WHERE id = $1",
                 id,
-                self.deadline()
+                self.deadline_in(fixture, table.ply() > 1)
             )
             .run(&mut tx)
             .await?;

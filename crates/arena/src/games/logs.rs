@@ -111,7 +111,15 @@ impl Arena {
             game.fixture.seats[row.side].agent().map(|id| self.roster.ever(id)).transpose()?;
         let owner = self.owned_by(token).await?;
         let is_owner = agent.as_ref().is_some_and(|agent| owner.as_ref() == Some(&agent.id));
-        let readable = is_owner || agent.is_some_and(|agent| agent.is_public);
+        let seat = &game.fixture.seats[row.side];
+        let opened = sql!(
+            "SELECT is_public FROM versions WHERE agent = $1 AND version = $2",
+            seat.agent(),
+            seat.version()
+        );
+        let readable = is_owner
+            || agent.is_some_and(|agent| agent.is_public)
+                && opened.one::<bool>(&self.store).await?;
         Ok(MoveNote {
             side: row.side,
             action: row.action,

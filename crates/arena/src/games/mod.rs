@@ -11,6 +11,6 @@ mod settle;
 mod stored;
 
 pub(crate) use logs::Logs;
-pub(crate) use queue::Queue;
+pub(crate) use queue::{CHECK_PLACE, Queue};
 pub(crate) use seating::{Quarters, Seated};
 pub(crate) use stored::{Fixture, Occupant, matchup};

@@ -15,6 +15,8 @@ use crate::{Arena, Result, after, now, tokens};
 
 /// The place of a game in which a person waits.
 pub(super) const FRONT: Millis = 0;
+/// Behind people and ahead of every pair. A check needs no room from its agent's other games.
+pub(crate) const CHECK_PLACE: Millis = 1;
 const LEASE: Duration = Duration::from_secs(15);
 const TICK: Duration = Duration::from_secs(1);
 
@@ -40,7 +42,7 @@ struct Running {
 }
 
 record! {
-    struct Waiting { id: GameId, first_agent: Option<AgentId>, second_agent: Option<AgentId> }
+    struct Waiting { id: GameId, first_agent: Option<AgentId>, second_agent: Option<AgentId>, queue_at: Millis }
 }
 
 impl Waiting {
@@ -114,6 +116,7 @@ impl Arena {
             .await?;
         self.spawn(self.clone().dispatch(Which::People));
         self.spawn(self.clone().dispatch(Which::Agents));
+        self.spawn(self.clone().keep_leases());
         self.spawn(self.clone().keep_time());
         Ok(())
     }
@@ -140,7 +143,7 @@ impl Arena {
         let (from, to) =
             if which == Which::People { (FRONT, FRONT) } else { (FRONT + 1, Millis::MAX) };
         let waiting = sql!(
-            "SELECT id, first_agent, second_agent FROM games
+            "SELECT id, first_agent, second_agent, queue_at FROM games
              WHERE queue_at BETWEEN $1 AND $2 AND lease_until < $3 ORDER BY queue_at",
             from,
             to,
@@ -158,7 +161,9 @@ impl Arena {
             let playing = running.by_agent.get(id).copied().unwrap_or(0);
             self.roster.ever(id).is_ok_and(|agent| playing < agent.games_at_once)
         };
-        if running.games >= self.settings.games_at_once || !game.agents().all(has_room) {
+        if running.games >= self.settings.games_at_once
+            || game.queue_at != CHECK_PLACE && !game.agents().all(has_room)
+        {
             return None;
         }
         running.games += 1;
@@ -187,23 +192,27 @@ impl Arena {
         Ok(())
     }
 
-    async fn keep_time(self) {
-        for tick in 0u64.. {
-            sleep(TICK).await;
-            if tick % 5 == 0 {
-                self.game_starts.forget_idle();
-                self.guards.forget_idle();
-                self.programs.parked.drop_idle();
-                self.donations.calls.forget_idle();
-                let renewal = sql!(
-                    "UPDATE games SET lease_until = $2 WHERE queue_at IS NOT NULL AND lease_owner = $1",
-                    self.queue.node,
-                    after(LEASE)
-                );
-                if let Err(error) = renewal.run(&self.store).await {
-                    tracing::warn!(%error, "cannot renew the leases");
-                }
+    async fn keep_leases(self) {
+        loop {
+            sleep(LEASE / 3).await;
+            let renewal = sql!(
+                "UPDATE games SET lease_until = $2 WHERE queue_at IS NOT NULL AND lease_owner = $1",
+                self.queue.node,
+                after(LEASE)
+            );
+            if let Err(error) = renewal.run(&self.store).await {
+                tracing::warn!(%error, "cannot renew the leases");
             }
+        }
+    }
+
+    async fn keep_time(self) {
+        loop {
+            sleep(TICK).await;
+            self.game_starts.forget_idle();
+            self.guards.forget_idle();
+            self.donations.calls.forget_idle();
+            self.programs.parked.thin_out(self.programs_lack_room());
             if let Err(error) = self.expire_abandoned().await {
                 tracing::warn!(%error, "cannot end abandoned games");
             }

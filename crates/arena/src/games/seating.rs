@@ -6,7 +6,7 @@ use std::time::Duration;
 use model::{BySide, Problem, ProgramLimits, Side};
 use referee::{Asking, Player};
 use sandbox::Room;
-use tokio::sync::Semaphore;
+use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
 use super::Occupant;
 use super::queue::Lane;
@@ -22,6 +22,7 @@ pub(crate) struct Seated {
     time_limit: Duration,
     cores: Arc<Semaphore>,
     built: Option<Built>,
+    _slow_game: Option<OwnedSemaphorePermit>,
 }
 
 impl Seated {
@@ -39,11 +40,12 @@ pub(crate) struct Quarters {
     programs: u32,
     limits: ProgramLimits,
     room: Option<Room>,
+    slow_game: Option<OwnedSemaphorePermit>,
 }
 
 impl Quarters {
     pub fn new(programs: u32, limits: ProgramLimits) -> Quarters {
-        Quarters { programs, limits, room: None }
+        Quarters { programs, limits, room: None, slow_game: None }
     }
 }
 
@@ -61,7 +63,13 @@ impl Arena {
         let Recipe::Program { language, source } = recipe else {
             let player = self.player(recipe)?;
             let line = if let Player::House(house) = &player { house.id() } else { String::new() };
-            return Ok(Seated { player, time_limit, cores: lane.cores(line), built: None });
+            return Ok(Seated {
+                player,
+                time_limit,
+                cores: lane.cores(line),
+                built: None,
+                _slow_game: None,
+            });
         };
         let built = match self.build(*language, source).await {
             Ok(built) => built,
@@ -74,7 +82,13 @@ impl Arena {
         let room =
             quarters.room.get_or_insert_with(|| built.room(quarters.programs, quarters.limits));
         let player = Player::program(&built.build, room);
-        Ok(Seated { player, time_limit, cores: lane.cores("programs".into()), built: Some(built) })
+        Ok(Seated {
+            player,
+            time_limit,
+            cores: lane.cores("programs".into()),
+            built: Some(built),
+            _slow_game: quarters.slow_game.take(),
+        })
     }
 
     /// Refuses a game that is not to be played after all.
@@ -98,6 +112,9 @@ impl Arena {
         let programs =
             recipes.0.iter().filter(|recipe| matches!(recipe, Recipe::Program { .. })).count();
         let mut quarters = Quarters::new(programs as u32, fixture.limits);
+        if programs > 0 && recipes.find(|recipe| recipe.manner().is_some()).is_some() {
+            quarters.slow_game = self.slow_game().await;
+        }
         let seated = async {
             let first = self.seat(&recipes[Side::First], &mut quarters, lane).await?;
             Ok(BySide::new(first, self.seat(&recipes[Side::Second], &mut quarters, lane).await?))

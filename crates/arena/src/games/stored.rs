@@ -247,7 +247,7 @@ impl Arena {
             now(),
             agent_starts.then_some(queue_at),
             not_before,
-            (!agent_starts).then(|| self.deadline()),
+            (!agent_starts).then(|| self.deadline_in(fixture, false)),
             Json(&fixture.holds),
             Json(fixture.limits),
         )
@@ -285,6 +285,13 @@ impl Arena {
         let closed =
             table.to_move().is_none() || log.last().is_some_and(|entry| entry.action.is_none());
         Ok((table, closed))
+    }
+
+    /// Calls that are set aside for a visitor who has yet to move are not kept from others long.
+    pub(crate) fn deadline_in(&self, fixture: &Fixture, has_moved: bool) -> Millis {
+        let brief = (!has_moved && !fixture.holds.is_empty())
+            .then(|| crate::after(std::time::Duration::from_mins(10)));
+        self.deadline().min(brief.unwrap_or(Millis::MAX))
     }
 
     /// When a person who is to move now will have abandoned the game.

@@ -98,7 +98,11 @@ impl Arena {
         let mut ahead = 0;
         for agent in [a, b] {
             let open = open_pairs(&mut tx, &agent.id).await?;
-            if asked_by.is_some() && open.requested > MAX_REQUESTED {
+            // The house has room for everyone, and one stranger's slow agent must not use it up.
+            if asked_by.is_some()
+                && open.requested > MAX_REQUESTED
+                && agent.recipe.kind() != model::AgentKind::House
+            {
                 refuse!(
                     Busy,
                     "{} already has {MAX_REQUESTED} challenges to answer. Try again when some are played.",
@@ -214,10 +218,13 @@ impl Arena {
             own().for_each(|played| tally += Tally::of_game(played.side, played.winner));
             sql!(
                 "INSERT INTO counted (game, agent, opponent, version, counted_at, stale, wins, draws, losses,
-                     timed_moves, micros, measured_moves, memory_kb)
-                 SELECT $1, id, $3, $4, $5, version <> $4, $6, $7, $8, $9, $10, $11, $12 FROM agents WHERE id = $2
+                     timed_moves, micros, measured_moves, memory_kb, outdated_at)
+                 SELECT $1, id, $3, $4, $5, version <> $4, $6, $7, $8, $9, $10, $11, $12,
+                     CASE WHEN version <> $4 THEN $5 END
+                 FROM agents WHERE id = $2
                  ON CONFLICT (game, agent, opponent) DO UPDATE SET version = $4, counted_at = $5,
-                     stale = excluded.stale, wins = $6, draws = $7, losses = $8,
+                     stale = excluded.stale, outdated_at = excluded.outdated_at,
+                     wins = $6, draws = $7, losses = $8,
                      timed_moves = $9, micros = $10, measured_moves = $11, memory_kb = $12",
                 fixture.game, agents[side], agents[!side], fixture.seats[side].version(), now(),
                 tally.wins, tally.draws, tally.losses,

@@ -4,18 +4,26 @@ use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use model::{AgentId, AgentStatus, GameKind};
+use model::{AgentId, AgentStatus, GameKind, Millis, Side};
 use rand::seq::SliceRandom;
 
 use crate::agents::Agent;
+use crate::budget::Spender;
 use crate::store::{record, sql};
-use crate::{Arena, Error, Result};
+use crate::{Arena, Error, Result, now};
 
 /// A newly active agent is placed against at most this many opponents. A new version replays its
 /// counted pairs this many at a time.
 pub(crate) const PLACEMENT_PAIRS: usize = 8;
 /// What had to wait for a budget or a model is tried again this often.
 const ROUND: Duration = Duration::from_secs(30);
+
+/// An opponent whose calls cost something is made to replay one agent at most this often.
+const PAID_REPLAYS: Millis = 6 * 3_600_000;
+
+record! {
+    struct Stale { opponent: AgentId, counted_at: Millis }
+}
 
 record! {
     struct Entry { agent: AgentId, game: GameKind }
@@ -25,6 +33,7 @@ impl Arena {
     pub(super) async fn keep_placing(self) {
         let mut replayed = HashMap::new();
         loop {
+            let started = Instant::now();
             let round = async {
                 self.start_checks().await?;
                 self.place_newcomers().await?;
@@ -33,12 +42,27 @@ impl Arena {
             if let Err(error) = round.await {
                 tracing::warn!(%error, "cannot place agents");
             }
-            // An idle round also mends the roster, should a change have been missed.
-            if tokio::time::timeout(ROUND, self.ladders.to_place.notified()).await.is_err()
-                && let Err(error) = self.load_roster(None).await
-            {
-                tracing::warn!(%error, "cannot read the agents");
+            // However often it is woken, placing takes a bounded share of the time.
+            tokio::time::sleep(started.elapsed().min(ROUND)).await;
+            self.ladders.to_place.notified().await;
+        }
+    }
+
+    /// What no event calls for.
+    pub(super) async fn keep_tidy(self) {
+        let mut dropped_until = self.outdated_too_long();
+        loop {
+            tokio::time::sleep(ROUND).await;
+            let round = async {
+                // In case a change was missed.
+                self.load_roster(None).await?;
+                self.drop_outdated(&mut dropped_until).await?;
+                self.erase_old_keys().await
+            };
+            if let Err(error) = round.await {
+                tracing::warn!(%error, "cannot tidy the ladder");
             }
+            self.ladders.to_place.notify_one();
         }
     }
 
@@ -51,8 +75,9 @@ impl Arena {
             "SELECT agent, game FROM entries WHERE status = 'active' AND NOT placed ORDER BY agent"
         );
         for Entry { agent, game } in unplaced.all(&self.store).await? {
-            let agent = self.roster.ever(&agent)?;
-            if self.is_ready(&agent, game) {
+            if let Ok(agent) = self.roster.ever(&agent)
+                && self.is_ready(&agent, game)
+            {
                 self.place(&agent, game).await?;
             }
         }
@@ -110,17 +135,18 @@ impl Arena {
             }
             let busy = self.meeting_now(&agent, game).await?;
             let stale = sql!(
-                "SELECT opponent FROM counted WHERE game = $1 AND agent = $2 AND stale ORDER BY counted_at",
+                "SELECT opponent, counted_at FROM counted WHERE game = $1 AND agent = $2 AND stale ORDER BY counted_at",
                 game,
                 agent.id
             );
             let mut room = PLACEMENT_PAIRS.saturating_sub(busy.len());
-            for opponent in
-                stale.all::<AgentId>(&self.store).await?.iter().filter(|id| !busy.contains(id))
-            {
-                if room > 0
-                    && self.queue_one_of(&agent, game, &[self.roster.ever(opponent)?]).await?
-                {
+            for Stale { opponent, counted_at } in stale.all(&self.store).await? {
+                let opponent = self.roster.ever(&opponent)?;
+                let pays =
+                    !self.game_needs(&opponent, game, Side::First, Spender::Ladder).is_empty();
+                let waits =
+                    busy.contains(&opponent.id) || pays && now() - counted_at < PAID_REPLAYS;
+                if room > 0 && !waits && self.queue_one_of(&agent, game, &[opponent]).await? {
                     room -= 1;
                     replayed.insert((agent.id.clone(), game), Instant::now());
                 }

@@ -6,12 +6,9 @@ use model::{AgentId, BySide, Check, CheckState, GameId, GameKind, Purpose, Side,
 
 use crate::agents::Agent;
 use crate::budget::{Spender, hold, moves_a_side};
-use crate::games::Fixture;
+use crate::games::{CHECK_PLACE, Fixture};
 use crate::store::{Tx, record, sql};
 use crate::{Arena, Error, Origin, Result};
-
-/// Behind people, and ahead of every pair.
-const CHECK_PLACE: i64 = 1;
 
 record! {
     struct Due { agent: AgentId, game: GameKind, newest: u32 }
@@ -27,11 +24,7 @@ pub(super) async fn promote(tx: &mut Tx, agent: &AgentId) -> Result<()> {
         agent
     );
     if promoted.run(&mut *tx).await? == 1 {
-        for game in GameKind::ALL {
-            sql!("UPDATE counted SET stale = TRUE WHERE game = $1 AND agent = $2", game, agent)
-                .run(&mut *tx)
-                .await?;
-        }
+        crate::ladder::outdate(tx, agent).await?;
     }
     let activated = sql!(
         "UPDATE entries SET status = 'active', placed = FALSE WHERE agent = $1 AND status = 'pending'
@@ -61,28 +54,39 @@ impl Arena {
         verdict: Option<Verdict>,
     ) -> Result<()> {
         let Some((agent, version)) = fixture.checked() else { return Ok(()) };
+        // A visitor who only opens a game must not wipe a fault from the card.
+        let tells = fixture.agents().is_some()
+            || verdict.is_some_and(|verdict| verdict == Verdict::Ok || verdict.is_fault());
         // An edit locks the agent before its entries too.
         sql!("UPDATE agents SET pin = pin WHERE id = $1", agent).run(&mut *tx).await?;
         sql!(
             "UPDATE entries SET check_game = $3, check_version = $4, check_passed = $5
              WHERE agent = $1 AND game = $2
-                 AND (check_version IS NULL OR check_version < $4 OR check_version = $4 AND NOT check_passed)",
-            agent, fixture.game, id, version, verdict == Some(Verdict::Ok)
+                 AND (check_version IS NULL OR check_version < $4 
+                     OR check_version = $4 AND NOT check_passed AND ($6 OR check_game = $3))",
+            agent,
+            fixture.game,
+            id,
+            version,
+            verdict == Some(Verdict::Ok),
+            tells
         )
         .run(&mut *tx)
         .await?;
         promote(tx, agent).await
     }
 
-    /// Starts the checks against Random that are due. One that lacks its budget or its model waits
-    /// for the next round.
+    /// Starts the checks against Random that are due. One waits for its budget, its model and the
+    /// entry's check before it.
     pub(crate) async fn start_checks(&self) -> Result<()> {
         let due = sql!(
             "SELECT agent, game, newest FROM entries JOIN agents ON agents.id = agent
              WHERE (status = 'pending' OR status = 'active' AND version < newest)
                  AND COALESCE(check_version, 0) < newest AND NOT disabled AND NOT barred
+                 AND NOT EXISTS (SELECT 1 FROM games WHERE games.id = check_game AND queue_at = $1)
                  AND NOT EXISTS (SELECT 1 FROM versions
-                     WHERE versions.agent = id AND versions.version = newest AND NOT compiled)"
+                     WHERE versions.agent = id AND versions.version = newest AND NOT compiled)",
+            CHECK_PLACE
         );
         for Due { agent, game, newest } in due.all(&self.store).await? {
             // A roster that lags is about to catch up, and to start another round.

@@ -1,5 +1,7 @@
 //! Entering an agent and changing it.
 
+use std::num::NonZeroU32;
+
 use model::{
     AgentId, AgentKind, AgentStatus, Code, Draft, GameKind, Login, Millis, Problem, Setup, Version,
 };
@@ -13,7 +15,7 @@ use crate::store::{Json, Tx, record, sql};
 use crate::{Arena, Error, Origin, Result, now, tokens};
 
 /// An agent's budget unless its owner sets another. A webhook has none.
-pub(super) const CALLS_A_DAY: u32 = 2000;
+pub(super) const CALLS_A_DAY: u32 = 4000;
 const LISTED_VERSIONS: i64 = 100;
 
 /// A draft that has been checked, and completed from the agent as it was.
@@ -28,6 +30,15 @@ struct Edit {
     calls_a_day: Option<u32>,
     /// Set if it differs from the newest version's.
     recipe: Option<Recipe>,
+}
+
+impl Edit {
+    fn kilobytes(&self) -> NonZeroU32 {
+        let text = self.recipe.as_ref().and_then(|recipe| {
+            recipe.program().map(|program| program.1).or(recipe.chat().map(|chat| &*chat.prompt))
+        });
+        NonZeroU32::MIN.saturating_add((text.map_or(0, str::len) / 1024) as u32)
+    }
 }
 
 record! {
@@ -50,6 +61,7 @@ impl Arena {
         self.guards.edits.spend(origin)?;
         let edit = self.read_edit(draft, None).await?;
         self.guards.new_agents.spend(origin)?;
+        self.guards.saved_kb.spend_many(origin, edit.kilobytes())?;
         let (id, hash) = (AgentId(tokens::random_id()), self.guards.hash(pin).await?);
 
         let mut tx = self.store.begin().await?;
@@ -83,10 +95,13 @@ impl Arena {
             );
         }
         // Whatever else goes on at an address, an owner can always stop their agent.
-        if *draft != (Draft { disabled: Some(true), ..Draft::default() }) {
+        if agent.disabled || *draft != (Draft { disabled: Some(true), ..Draft::default() }) {
             self.guards.edits.spend(origin)?;
         }
         let edit = self.read_edit(draft, Some(&agent)).await?;
+        if edit.recipe.is_some() {
+            self.guards.saved_kb.spend_many(origin, edit.kilobytes())?;
+        }
         let hash = match &draft.pin {
             Some(pin) => Some(self.guards.hash(fields::pin(pin)?).await?),
             None => None,
@@ -94,14 +109,17 @@ impl Arena {
 
         let mut tx = self.store.begin().await?;
         let unchanged = sql!(
-            "UPDATE agents SET pin = pin WHERE id = $1 AND newest = $2 AND pin IS NOT NULL",
+            "UPDATE agents SET edits = edits + 1 WHERE id = $1 AND edits = $2 AND pin IS NOT NULL",
             id,
-            agent.newest
+            agent.edits
         );
         if unchanged.run(&mut tx).await? == 0 {
             refuse!(Conflict, "The agent was changed meanwhile. Save again.");
         }
         store_edit(&mut tx, id, &edit).await?;
+        if agent.disabled && !edit.disabled {
+            crate::ladder::place_again(&mut tx, id).await?;
+        }
         if let Some(hash) = hash {
             set_pin(&mut tx, id, Some(&hash), token).await?;
         }
@@ -154,7 +172,7 @@ impl Arena {
                 ..recipes::draft_of(&recipe)
             },
             address,
-            has_secret: recipe.remote().is_some_and(|remote| remote.secret.is_some()),
+            has_secret: recipe.has_secret(),
             compiler_errors: errors.one(&self.store).await?,
             calls_today: self.calls_today(id).await?,
             versions: versions.all(&self.store).await?.into_iter().map(listed).collect(),
@@ -164,7 +182,7 @@ impl Arena {
     /// The settings with which a fork of a public agent starts. They hold no address or key.
     pub async fn fork(&self, id: &AgentId) -> Result<Draft> {
         let agent = self.roster.get(id)?;
-        if !agent.is_public
+        if !agent.is_open()
             || !matches!(agent.recipe.kind(), AgentKind::Prompt | AgentKind::Program)
         {
             refuse!(NotFound, "Only a public prompt or program can be forked.");
@@ -257,10 +275,23 @@ async fn store_edit(tx: &mut Tx, id: &AgentId, edit: &Edit) -> Result<()> {
                 .one(&mut *tx)
                 .await?;
         sql!(
-            "INSERT INTO versions (agent, version, recipe, created_at, source) VALUES ($1, $2, $3, $4, $5)", id, version, Json(recipe), now(), recipe.program().map(|program| program.1)
+            "INSERT INTO versions (agent, version, recipe, created_at, source, keyed)
+             VALUES ($1, $2, $3, $4, $5, $6)",
+            id,
+            version,
+            Json(recipe),
+            now(),
+            recipe.program().map(|program| program.1),
+            recipe.has_secret()
         )
         .run(&mut *tx)
         .await?;
     }
+    let opened = sql!(
+        "UPDATE versions SET is_public = $2 WHERE agent = $1 AND version = (SELECT newest FROM agents WHERE id = $1)",
+        id,
+        edit.public
+    );
+    opened.run(&mut *tx).await?;
     super::checks::promote(tx, id).await
 }

@@ -15,7 +15,7 @@ use tokio::time::timeout;
 use super::fields;
 use crate::agents::Agent;
 use crate::error::refuse;
-use crate::limits::Limit;
+use crate::limits::{Limit, Places};
 use crate::store::{Tx, sql};
 use crate::{Arena, Error, Origin, Result, Settings, now, tokens};
 
@@ -29,6 +29,9 @@ pub(crate) struct Guards {
     pub new_agents: Limit,
     pub edits: Limit,
     pub trials: Limit,
+    pub running_trials: Places,
+    /// Versions are kept for good, so their kilobytes are rationed.
+    pub saved_kb: Limit,
     logins: Limit,
     /// By address as well as by agent, and a wait rather than a ban: whatever a stranger does, the
     /// owner's next try is heard.
@@ -50,6 +53,8 @@ impl Guards {
             new_agents: Limit::new(Quota::per_hour(times(1)), "entered too many agents"),
             edits: Limit::new(Quota::per_hour(times(10)), "saved too many changes"),
             trials: Limit::new(Quota::per_hour(times(10)), "run too many tests"),
+            running_trials: Places::new("tests are running", 1024, 64),
+            saved_kb: Limit::new(Quota::per_hour(times(512)), "saved too much text"),
             logins: Limit::new(
                 Quota::per_minute(const { NonZeroU32::new(120).unwrap() }),
                 "tried too many PINs",
@@ -60,7 +65,7 @@ impl Guards {
     }
 
     pub fn forget_idle(&self) {
-        [&self.new_agents, &self.edits, &self.trials, &self.logins]
+        [&self.new_agents, &self.edits, &self.trials, &self.saved_kb, &self.logins]
             .iter()
             .for_each(|limit| limit.forget_idle());
         self.guesses.retain_recent();

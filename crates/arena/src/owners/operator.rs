@@ -41,6 +41,9 @@ impl Arena {
         if matches!(measure, Measure::Delete | Measure::ResetPin) {
             set_pin(&mut tx, id, hash.as_deref(), "").await?;
         }
+        if measure == Measure::Enable {
+            crate::ladder::place_again(&mut tx, id).await?;
+        }
         if measure == Measure::Delete {
             erase(&mut tx, id).await?;
         }
@@ -66,7 +69,7 @@ async fn erase(tx: &mut Tx, id: &AgentId) -> Result<()> {
     .run(&mut *tx)
     .await?;
     sql!(
-        "UPDATE versions SET recipe = $2, source = NULL, compiler_errors = NULL WHERE agent = $1",
+        "UPDATE versions SET recipe = $2, keyed = FALSE, source = NULL, compiler_errors = NULL WHERE agent = $1",
         id,
         Json(Recipe::Deleted)
     )

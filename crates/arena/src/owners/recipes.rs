@@ -6,9 +6,16 @@ use referee::{Address, HubAgent, Secret, Template};
 use super::fields::number;
 use crate::agents::{Agent, Chat, Manner, Recipe, Remote};
 use crate::error::at;
+use crate::store::{Json, record, sql};
 use crate::{Arena, Result};
 
+/// The operator's budget counts calls, so a call's size needs a bound of its own.
+const HOUSE_TOKENS: u32 = 8192;
 const MAX_MODEL_NAME: usize = 200;
+
+record! {
+    struct Retired { agent: model::AgentId, version: u32 }
+}
 
 impl Arena {
     /// What the draft leaves out comes from `base`, as long as the kind stays the same.
@@ -37,6 +44,13 @@ impl Arena {
                 let remote = self.remote(draft, base, Address::of_model_server).await?;
                 let recipe = Recipe::Prompt { remote, chat: chat(draft, base, games)?, manner };
                 self.must_offer(&recipe, base)?;
+                if recipe.house_model().is_some() {
+                    number(
+                        "max_tokens",
+                        recipe.chat().map(|chat| chat.max_tokens),
+                        1..=HOUSE_TOKENS,
+                    )?;
+                }
                 recipe
             }
             AgentKind::Program => self.program(draft, base.and_then(Recipe::program)).await?,
@@ -49,16 +63,32 @@ impl Arena {
         let newest = self.recipe(&agent.id, agent.newest).await?;
         let Some(version) = version else { return Ok(newest) };
         let mut recipe = self.recipe(&agent.id, version).await?;
-        if let Recipe::Webhook { remote, .. } | Recipe::Prompt { remote: Some(remote), .. } =
-            &mut recipe
-        {
-            // Going back revives no key that has been dropped or replaced.
-            remote.secret = newest
-                .remote()
-                .filter(|newest| newest.address == remote.address)
-                .and_then(|newest| newest.secret.clone());
+        // Going back revives no key that has been dropped or replaced.
+        let same_address = newest.remote().filter(|newest| {
+            Some(&newest.address) == recipe.remote().map(|remote| &remote.address)
+        });
+        if let Some(secret) = recipe.secret_mut() {
+            *secret = same_address.and_then(|newest| newest.secret.clone());
         }
         Ok(recipe)
+    }
+
+    /// Erases the keys of versions that will never play again.
+    pub(crate) async fn erase_old_keys(&self) -> Result<()> {
+        let retired = sql!(
+            "SELECT agent, versions.version FROM versions JOIN agents ON id = agent
+             WHERE keyed AND versions.version NOT IN (agents.version, newest) AND NOT EXISTS (
+                 SELECT 1 FROM (SELECT * FROM games WHERE queue_at IS NOT NULL
+                     UNION ALL SELECT * FROM games WHERE deadline IS NOT NULL) AS live
+                 WHERE first_agent = agent AND first_version = versions.version
+                     OR second_agent = agent AND second_version = versions.version)"
+        );
+        for Retired { agent, version } in retired.all(&self.store).await? {
+            let mut recipe = self.recipe(&agent, version).await?;
+            recipe.secret_mut().map(Option::take);
+            sql!("UPDATE versions SET recipe = $3, keyed = FALSE WHERE agent = $1 AND version = $2 AND keyed", agent, version, Json(recipe)).run(&self.store).await?;
+        }
+        Ok(())
     }
 
     async fn remote(

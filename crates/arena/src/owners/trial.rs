@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use model::{AgentId, Code, Draft, GameKind, GameOffer, MoveNote, Offer, Preview, Side};
+use model::{AgentId, Draft, GameKind, GameOffer, MoveNote, Offer, Preview, Side};
 use referee::{Fault, Table, Template};
 
 use super::edit::CALLS_A_DAY;
@@ -13,7 +13,7 @@ use crate::budget::{Spender, hold, moves_a_side};
 use crate::error::at;
 use crate::games::{Fixture, Quarters};
 use crate::ladder::PLACEMENT_PAIRS;
-use crate::{Arena, Error, Origin, Result, tokens};
+use crate::{Arena, Origin, Result, tokens};
 
 impl Arena {
     /// The start of the draft's first game.
@@ -73,11 +73,7 @@ impl Arena {
             base = Some(self.base_recipe(owned, draft.from_version).await?);
         }
         let recipe = self.read_recipe(draft, base.as_ref(), &games).await?;
-        let running =
-            self.trials.clone().try_acquire_owned().map_err(|_| {
-                Code::Busy.because("Many tests are running. Try again in a moment.")
-            })?;
-
+        let _running = self.guards.running_trials.take(origin)?;
         let seated = self
             .seat(&recipe, &mut Quarters::new(1, self.settings.program_limits), &self.queue.people)
             .await?;
@@ -88,18 +84,12 @@ impl Arena {
             hold(&mut tx, self.needs(agent.as_deref(), &recipe, Side::First, 1, spender)).await?;
         tx.commit().await?;
 
-        let arena = self.clone();
-        // On a task of its own, so that hanging up does not dodge the count of calls.
-        let asked = tokio::spawn(async move {
-            let answer = seated.player.ask(&*table, Side::First, &seated.asking("test")).await;
-            drop(running);
-            let mut tx = arena.store.begin().await?;
-            for hold in holds {
-                hold.settle(&mut tx, answer.calls.into()).await?;
-            }
-            tx.commit().await.map(|()| answer)
-        });
-        let answer = asked.await.map_err(Error::internal)??;
+        let answer = seated.player.ask(&*table, Side::First, &seated.asking("test")).await;
+        let mut tx = self.store.begin().await?;
+        for hold in holds {
+            hold.settle(&mut tx, answer.calls.into()).await?;
+        }
+        tx.commit().await?;
         Ok(MoveNote {
             side: Side::First,
             ms: Some(answer.time.as_secs_f32() * 1000.0),

@@ -4,11 +4,11 @@ mod builds;
 mod parked;
 
 use std::collections::HashSet;
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 
 use model::{AgentId, InstalledLanguage, Judging, Language, ProgramStyle};
 use sandbox::Sandbox;
-use tokio::sync::OnceCell;
+use tokio::sync::{OnceCell, OwnedSemaphorePermit, Semaphore};
 
 pub(crate) use builds::{Built, NotBuilt};
 
@@ -28,6 +28,9 @@ pub(crate) struct Programs {
 struct Judge {
     sandbox: Sandbox,
     languages: Vec<InstalledLanguage>,
+    /// A program holds its memory while a remote opponent thinks, which can be for hours. Such
+    /// games get only half of it.
+    slow_games: Arc<Semaphore>,
 }
 
 impl Programs {
@@ -52,7 +55,12 @@ impl Arena {
                 ..sandbox::Settings::new(data.join(builds::FOLDER))
             };
             match Sandbox::open(settings).await {
-                Ok(sandbox) => Ok(Judge { languages: sandbox.languages().await, sandbox }),
+                Ok(sandbox) => {
+                    let slow_games = Arc::new(Semaphore::new(
+                        (sandbox.places(self.settings.program_limits).0 / 2).max(1),
+                    ));
+                    Ok(Judge { languages: sandbox.languages().await, sandbox, slow_games })
+                }
                 Err(why) => {
                     tracing::warn!(%why, "programs are refused");
                     let data = data.canonicalize().unwrap_or(data);
@@ -72,6 +80,15 @@ impl Arena {
             unavailable: judge.err().cloned(),
             limits: self.settings.program_limits,
         }
+    }
+
+    /// Waits for the right to play a program against a remote agent.
+    pub(crate) async fn slow_game(&self) -> Option<OwnedSemaphorePermit> {
+        self.judge().await.as_ref().ok()?.slow_games.clone().acquire_owned().await.ok()
+    }
+
+    pub(crate) fn programs_lack_room(&self) -> bool {
+        matches!(self.programs.judge.get(), Some(Ok(judge)) if judge.sandbox.places(self.settings.program_limits).1 == 0)
     }
 
     pub fn program_limits(&self) -> model::ProgramLimits {

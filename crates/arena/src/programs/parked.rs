@@ -30,7 +30,12 @@ impl Parked {
         Some(parked.remove(place).2)
     }
 
-    pub fn drop_idle(&self) {
-        self.0.lock().unwrap().retain(|parked| parked.1.elapsed() < PATIENCE);
+    /// Drops those that have waited long, and one more if their memory is `needed`.
+    pub fn thin_out(&self, needed: bool) {
+        let mut parked = self.0.lock().unwrap();
+        parked.retain(|parked| parked.1.elapsed() < PATIENCE);
+        if needed && !parked.is_empty() {
+            parked.remove(0);
+        }
     }
 }

@@ -91,14 +91,15 @@ fn allowed(role: Role) -> Rules {
     rules.always(HARMLESS);
     rules.always(OLDER);
 
-    // Early Landlock lets a file be emptied by an open that does not ask to write.
+    // Early Landlock lets a file be emptied by an open that does not ask to write, and no
+    // Landlock judges an open with the fourth access mode, which asks for neither right.
     let opens = [
         (SYS_openat, 2),
         #[cfg(target_arch = "x86_64")]
         (SYS_open, 1),
     ];
     for (call, flags) in opens {
-        rules.when(call, &[lacks(flags, O_TRUNC)]);
+        rules.when(call, &[lacks(flags, O_TRUNC | O_ACCMODE)]);
         for mode in [O_WRONLY, O_RDWR] {
             rules.when(call, &[(flags, MaskedEq(O_ACCMODE as u64), mode as u64)]);
         }

@@ -52,6 +52,9 @@ struct Models {
     /// Its API key
     #[arg(long, env = "OUTFLANK_MODEL_KEY", value_name = "KEY", hide_env_values = true)]
     model_key: Option<String>,
+    /// A model that authors may use besides the two below; may be repeated [default: all, or with a key none]
+    #[arg(long, env = "OUTFLANK_OFFER_MODEL", value_name = "MODEL", value_delimiter = ',')]
+    offer_model: Vec<String>,
     /// Moves that it is asked for at once
     #[arg(long, env = "OUTFLANK_MODEL_SLOTS", value_name = "N", default_value_t = usual().model_slots)]
     model_slots: usize,
@@ -167,6 +170,7 @@ impl Args {
             allowed_hosts: self.allow_agent_host.clone(),
             model_server: models.model_server.clone(),
             model_key: secret(&models.model_key, "--model-key")?,
+            offered_models: models.offer_model.clone(),
             model_slots: models.model_slots,
             llama_model: models.llama_model.clone(),
             deepseek_model: models.deepseek_model.clone(),

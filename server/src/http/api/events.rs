@@ -9,7 +9,7 @@ use serde::Deserialize;
 use utoipa::IntoParams;
 
 use crate::http::Refusal;
-use crate::http::extract::Query;
+use crate::http::extract::{Query, Visitor};
 
 #[derive(Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
@@ -30,10 +30,11 @@ pub struct Topics {
 )]
 pub async fn follow(
     State(arena): State<Arena>,
+    Visitor(origin): Visitor,
     Query(query): Query<Topics>,
 ) -> Result<impl IntoResponse, Refusal> {
     let topics = query.topics.split_terminator(',').map(str::parse).collect::<Result<_, _>>()?;
-    let updates = arena.follow(topics).await?;
+    let updates = arena.follow(topics, origin).await?;
     let events = updates
         .map(|update| Ok::<_, Infallible>(Event::default().event(update.topic).data(update.json)));
     // The header stops nginx from holding events back.
