@@ -3,6 +3,7 @@
 //! misses the last, and one that reconnects needs no history.
 
 use std::collections::HashMap;
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
@@ -33,22 +34,31 @@ struct Feed {
 pub(crate) struct Live {
     feeds: Mutex<HashMap<Topic, Arc<Feed>>>,
     streams: Places,
+    revision: AtomicU64,
 }
 
 impl Default for Live {
     fn default() -> Self {
-        Live { feeds: Mutex::default(), streams: Places::new("streams are open", 20_000, 6_000) }
+        Live {
+            feeds: Mutex::default(),
+            revision: AtomicU64::new(0),
+            streams: Places::new("streams are open", 20_000, 6_000),
+        }
     }
 }
 
 impl Live {
     pub fn touch(&self, topic: &Topic) {
+        if !matches!(topic, Topic::Game(_)) {
+            self.revision.fetch_add(1, Ordering::Release);
+        }
         if let Some(feed) = self.feeds.lock().unwrap().get(topic) {
             feed.changed.notify_one();
         }
     }
 
     pub fn touch_all(&self, touched: impl Fn(&Topic) -> bool) {
+        self.revision.fetch_add(1, Ordering::Release);
         for (_, feed) in self.feeds.lock().unwrap().iter().filter(|(topic, _)| touched(topic)) {
             feed.changed.notify_one();
         }
@@ -56,6 +66,11 @@ impl Live {
 }
 
 impl Arena {
+    /// Rises with every change to an agent, a ladder or a history, but not with every move.
+    pub fn revision(&self) -> u64 {
+        self.live.revision.load(Ordering::Acquire)
+    }
+
     /// Each topic's state now, and again after each change, until the arena closes.
     pub async fn follow(
         &self,

@@ -2,6 +2,7 @@
 
 mod api;
 mod extract;
+mod page_cache;
 mod refusal;
 mod site;
 mod wallet;
@@ -36,6 +37,7 @@ pub fn router(arena: &Arena, behind_proxy: bool) -> Router {
         .layer(CsrfLayer::new().with_rejection_response(|_| refusal::cross_site()))
         .merge(site::pages(arena))
         .layer(CompressionLayer::new().quality(CompressionLevel::Fastest))
+        .layer(middleware::from_fn_with_state(page_cache::PageCache::new(arena), page_cache::serve))
         .merge(site::assets())
         .layer(SetResponseHeaderLayer::overriding(
             header::X_CONTENT_TYPE_OPTIONS,

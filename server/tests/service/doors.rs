@@ -5,7 +5,7 @@ use std::process::Command;
 use reqwest::Method;
 use serde_json::json;
 
-use crate::site::{Database, Site, list, outflank, send, text};
+use crate::site::{Database, Site, eventually, list, outflank, send, text};
 
 #[tokio::test]
 async fn pages_come_whole_and_unknown_ids_are_404() {
@@ -34,6 +34,32 @@ async fn pages_come_whole_and_unknown_ids_are_404() {
         );
         assert!(response.text().await.unwrap().contains(holds), "{path}");
     }
+}
+
+#[tokio::test]
+async fn a_kept_page_gives_way_to_a_change() {
+    let site = Site::start(Database::Sqlite, &[]).await;
+    site.placed(3).await;
+    let page = async |path: &str| {
+        site.client
+            .get(format!("{}{path}", site.address))
+            .send()
+            .await
+            .unwrap()
+            .text()
+            .await
+            .unwrap()
+    };
+    // Each rendering has a nonce of its own, so two equal pages are one rendering.
+    eventually("the card to be kept", async || {
+        (page("/agents/random").await == page("/agents/random").await).then_some(())
+    })
+    .await;
+    assert_ne!(page("/agents/new").await, page("/agents/new").await);
+
+    assert!(!page("/agents/random").await.contains("1 game<"));
+    site.sit("random", "first").await.resign(&site).await.ok();
+    assert!(page("/agents/random").await.contains("1 game<"));
 }
 
 #[tokio::test]

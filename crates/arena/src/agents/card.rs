@@ -7,7 +7,7 @@ use model::{
 
 use crate::error::refuse;
 use crate::paging::Page;
-use crate::store::{record, sql};
+use crate::store::{Packed, record, sql};
 use crate::{Arena, Result};
 
 const OPPONENTS: usize = 25;
@@ -25,15 +25,9 @@ record! {
         second_tries: u32,
         check_game: Option<GameId>,
         check_version: Option<u32>,
+        points: Packed,
+        rivalries: Packed,
     }
-}
-
-record! {
-    struct PointRow { at: Millis, rating: i32 }
-}
-
-record! {
-    struct RivalryRow { opponent: AgentId, wins: u32, draws: u32, losses: u32 }
 }
 
 record! {
@@ -49,24 +43,32 @@ impl Arena {
             refuse!(NotFound, "{} does not play {game}.", agent.name);
         }
         let page = Page::new(page, OPPONENTS);
-        let totals = sql!("SELECT * FROM entries WHERE agent = $1 AND game = $2", id, game);
-        let points = sql!(
-            "SELECT at, rating FROM ratings WHERE agent = $1 AND game = $2 ORDER BY at DESC LIMIT $3",
-            id,
-            game,
-            RATING_POINTS
-        );
-        let rivalries = sql!(
-            "SELECT opponent, wins, draws, losses FROM rivalries WHERE agent = $1 AND game = $2
-             ORDER BY met_at DESC, opponent DESC LIMIT $3 OFFSET $4",
-            id,
-            game,
-            page.limit(),
-            page.offset()
+        let totals = sql!(
+            "SELECT *,
+                 (SELECT string_agg(at || ' ' || rating, ',') FROM (
+                     SELECT at, rating FROM ratings WHERE agent = $1 AND game = $2
+                     ORDER BY at DESC LIMIT $3) AS latest) AS points,
+                 (SELECT string_agg(met_at || ' ' || opponent || ' ' || wins || ' ' || draws || ' ' || losses, ',') FROM (
+                     SELECT * FROM rivalries WHERE agent = $1 AND game = $2
+                     ORDER BY met_at DESC, opponent DESC LIMIT $4 OFFSET $5) AS latest) AS rivalries
+             FROM entries WHERE agent = $1 AND game = $2",
+            id, game, RATING_POINTS, page.limit(), page.offset()
         );
         let totals: Totals = totals.one(&self.store).await?;
-        let points: Vec<PointRow> = points.all(&self.store).await?;
-        let (rivalries, paging) = page.cut(rivalries.all::<RivalryRow>(&self.store).await?);
+        let mut ratings = totals.points.rows(|[at, rating]| {
+            Some(RatingPoint { at: at.parse().ok()?, rating: rating.parse().ok()? })
+        })?;
+        ratings.sort_by_key(|point| point.at);
+        let mut rivalries = totals.rivalries.rows(|[met_at, opponent, wins, draws, losses]| {
+            let tally = Tally {
+                wins: wins.parse().ok()?,
+                draws: draws.parse().ok()?,
+                losses: losses.parse().ok()?,
+            };
+            Some((met_at.parse::<Millis>().ok()?, AgentId::from(opponent), tally))
+        })?;
+        rivalries.sort_by(|a, b| (b.0, &b.1).cmp(&(a.0, &a.1)));
+        let (rivalries, paging) = page.cut(rivalries);
 
         let mut faults: Vec<FaultRow> = Vec::new();
         if totals.answers > 0 {
@@ -93,15 +95,10 @@ impl Arena {
 
         let ladder = self.ladders.get(game);
         let mut opponents = Vec::new();
-        for RivalryRow { opponent, wins, draws, losses } in rivalries {
+        for (_, opponent, tally) in rivalries {
             let name = self.roster.ever(&opponent)?.name.clone();
             let rating = ladder.rating(&opponent);
-            opponents.push(Rivalry {
-                opponent,
-                name,
-                rating,
-                tally: Tally { wins, draws, losses },
-            });
+            opponents.push(Rivalry { opponent, name, rating, tally });
         }
         // Rows that jumped about with every game would be hard to click.
         opponents.sort_by(|a, b| (Reverse(a.rating), &a.name).cmp(&(Reverse(b.rating), &b.name)));
@@ -137,11 +134,7 @@ impl Arena {
                 draws: totals.people_draws,
                 losses: totals.people_losses,
             },
-            ratings: points
-                .iter()
-                .rev()
-                .map(|point| RatingPoint { at: point.at, rating: point.rating })
-                .collect(),
+            ratings,
             opponents,
             paging,
         })

@@ -1,6 +1,7 @@
 //! The database: SQLite or PostgreSQL behind one set of queries.
 
 mod query;
+mod readers;
 mod value;
 mod writer;
 
@@ -10,11 +11,12 @@ use std::time::Duration;
 
 use sqlx::migrate::{MigrateError, Migration, MigrationType, Migrator};
 use sqlx::postgres::PgPoolOptions;
-use sqlx::sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions, SqliteSynchronous};
-use sqlx::{ConnectOptions, PgPool, PgTransaction, SqlSafeStr, SqlitePool};
+use sqlx::sqlite::{SqliteConnectOptions, SqliteJournalMode, SqliteSynchronous};
+use sqlx::{ConnectOptions, PgPool, PgTransaction, SqlSafeStr};
 
 pub(crate) use query::{Query, Via, sql};
-pub(crate) use value::{Column, FromRow, Json, Row, ToArg, record};
+use readers::Readers;
+pub(crate) use value::{Column, FromRow, Json, Packed, Row, ToArg, record};
 use writer::{Loan, Writer};
 
 use crate::{Result, StartError};
@@ -28,7 +30,7 @@ const MIGRATIONS: &[(&str, &str)] = &[
 
 pub(crate) enum Store {
     Sqlite {
-        readers: SqlitePool,
+        readers: Readers,
         writer: Writer,
         /// Held while the arena runs: a second process would take over its games.
         lock: File,
@@ -73,10 +75,7 @@ impl Store {
             .statement_cache_capacity(256);
         let mut connection = options.connect().await?;
         migrator().run(&mut connection).await.map_err(refused)?;
-        let readers = SqlitePoolOptions::new()
-            .max_connections(8)
-            .test_before_acquire(false)
-            .connect_lazy_with(options.read_only(true));
+        let readers = Readers::open(&options.read_only(true)).await?;
         Ok(Store::Sqlite { readers, writer: Writer::spawn(connection), lock })
     }
 
@@ -103,8 +102,7 @@ impl Store {
 
     pub async fn close(&self) {
         match self {
-            Store::Sqlite { readers, writer, lock } => {
-                readers.close().await;
+            Store::Sqlite { writer, lock, .. } => {
                 writer.close().await;
                 // If this fails, the lock goes with the file.
                 let _ = lock.unlock();

@@ -76,7 +76,8 @@ impl Query {
         }
         Ok(match via {
             Via::Store(Store::Sqlite { readers, .. }) => {
-                wrap(self.prepared().fetch_all(readers).await?, Row::Sqlite)
+                let mut reader = readers.take().await?;
+                wrap(self.prepared().fetch_all(&mut *reader.0).await?, Row::Sqlite)
             }
             Via::Tx(Tx::Sqlite(loan)) => {
                 wrap(self.prepared().fetch_all(loan.connection()).await?, Row::Sqlite)

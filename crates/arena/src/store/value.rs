@@ -172,3 +172,25 @@ impl<T: DeserializeOwned> Column for Json<T> {
             .transpose()
     }
 }
+
+/// Many short rows in one column, made by `string_agg`: rows apart by commas, words by spaces.
+/// Every row costs SQLite's driver a message between threads.
+pub(crate) struct Packed(String);
+
+impl Column for Packed {
+    fn read(row: &Row, at: impl At) -> Result<Option<Self>> {
+        Ok(Some(Packed(String::read(row, at)?.unwrap_or_default())))
+    }
+}
+
+impl Packed {
+    /// In no particular order. `row` gives `None` for words that it cannot read.
+    pub fn rows<const N: usize, T>(&self, row: impl Fn([&str; N]) -> Option<T>) -> Result<Vec<T>> {
+        let read = |text: &str| {
+            let mut words = text.split(' ');
+            row(std::array::from_fn(|_| words.next().unwrap_or_default()))
+                .ok_or_else(|| Error::internal(format!("cannot read the row {text}")))
+        };
+        self.0.split_terminator(',').map(read).collect()
+    }
+}

@@ -1,6 +1,6 @@
 //! SQLite's one writer. Writes that wait together share one commit, and so one sync to disk.
 
-use sqlx::{Connection, SqliteConnection};
+use sqlx::SqliteConnection;
 use tokio::sync::{mpsc, oneshot};
 
 use super::Query;
@@ -104,9 +104,9 @@ async fn serve(connection: SqliteConnection, mut inbox: mpsc::Receiver<Job>) {
             batch.abort(&error).await;
         }
     }
-    if let Some(connection) = batch.connection.take() {
-        // Closing only folds the log into the file; everything is on disk already.
-        let _ = connection.close().await;
+    // This only folds the log into the file, so that the file alone is the whole database.
+    if let Err(error) = batch.say("PRAGMA wal_checkpoint(TRUNCATE)").await {
+        tracing::warn!(%error, "the write-ahead log stays beside the database");
     }
 }
 
