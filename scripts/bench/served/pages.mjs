@@ -30,6 +30,10 @@ function reads({ agents, rivals }) {
     ["leaderboard", under("/?page=", pages), '"rank"'],
     ["card", cards, name],
     ["head-to-head", meetings, rival],
+    // An address that ends in "fresh=" is never asked for twice, so no kept page can answer it.
+    ["leaderboard, rendered", pages.map((page) => `/?page=${page}&fresh=`), '"rank"'],
+    ["card, rendered", cards.map((path) => `${path}?fresh=`), name],
+    ["head-to-head, rendered", meetings.map((path) => `${path}?fresh=`), rival],
     // Search is a box on the pages, and this is what it calls.
     ["search box", under("/read/search?words=", typed), name],
     ["API leaderboard", under("/api/v1/leaderboard/othello?page=", pages), '"rank"'],

@@ -1,16 +1,21 @@
 -- For wrk: asks for the paths in a file in turn, and prints the outcome as JSON.
 
-local requests, sent = {}, 0
+local paths, requests, sent, run = {}, {}, 0, os.time()
 
 function init(args)
   for path in io.lines(args[1]) do
+    paths[#paths + 1] = path
     requests[#requests + 1] = wrk.format("GET", path)
   end
 end
 
 function request()
   sent = sent + 1
-  return requests[sent % #requests + 1]
+  local turn = sent % #requests + 1
+  if paths[turn]:sub(-6) == "fresh=" then
+    return wrk.format("GET", paths[turn] .. run .. "-" .. sent)
+  end
+  return requests[turn]
 end
 
 function done(summary, latency)
