@@ -3,6 +3,7 @@
 mod commands;
 mod http;
 
+use std::io;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
@@ -44,6 +45,10 @@ fn main() -> ExitCode {
         Command::Replay(args) => commands::replay::run(&args),
     };
     done.unwrap_or_else(|error| {
+        // Whoever was reading, such as `head`, has seen enough.
+        if error.downcast_ref().map(io::Error::kind) == Some(io::ErrorKind::BrokenPipe) {
+            return ExitCode::SUCCESS;
+        }
         eprintln!("error: {error:#}");
         ExitCode::FAILURE
     })

@@ -1,5 +1,6 @@
 //! The operator's measures, sent to the running arena so that they take effect at once.
 
+use std::io::Write;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -58,7 +59,13 @@ pub async fn run(args: &Args) -> anyhow::Result<ExitCode> {
                     call(client.get(Url::parse_with_params(api.join("agents")?.as_str(), query)?))
                         .await?;
                 for agent in list.agents {
-                    println!("{:<16}{:<10}{}", agent.id.0, agent.status.to_string(), agent.name);
+                    writeln!(
+                        std::io::stdout(),
+                        "{:<16}{:<10}{}",
+                        agent.id.0,
+                        agent.status.to_string(),
+                        agent.name
+                    )?;
                 }
                 if !list.paging.more {
                     break;

@@ -27,10 +27,8 @@ pub struct Args {
 
 pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let leaves = with_game!(args.game, G => count::<G>(args.depth))?;
-    match writeln!(io::stdout(), "{leaves}") {
-        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
-        _ => Ok(ExitCode::SUCCESS),
-    }
+    writeln!(io::stdout(), "{leaves}")?;
+    Ok(ExitCode::SUCCESS)
 }
 
 fn count<G: Game>(mut depth: u32) -> anyhow::Result<u64> {

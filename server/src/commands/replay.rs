@@ -37,10 +37,8 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
         None => Records::from_wthor(&bytes),
     };
     let mut tally = Tally::default();
-    match report(records.with_context(cannot_read)?, args.json, &mut tally) {
-        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => return Err(error.into()),
-        _ => ensure!(tally.games > 0, "{name} holds no game"),
-    }
+    report(records.with_context(cannot_read)?, args.json, &mut tally)?;
+    ensure!(tally.games > 0, "{name} holds no game");
     Ok(if tally.bad + tally.wrong == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 

@@ -18,6 +18,7 @@ on_both_databases! {
     a_new_version_takes_over_once_it_has_passed,
     disabling_drops_waiting_pairs_and_finishes_begun_ones,
     one_agents_queue_holds_up_nobody_else,
+    a_slow_opponent_does_not_take_up_an_agents_places,
     a_pin_logs_in_and_guessing_locks_nobody_out,
     the_operator_disables_resets_and_deletes,
     search_ignores_case_in_any_script,
@@ -189,6 +190,21 @@ async fn one_agents_queue_holds_up_nobody_else(database: Database) {
     eventually("its two games", async || (mock.calls().len() == before + 2).then_some(())).await;
     assert_eq!(site.pair("engine-1", "engine-2").await[1]["verdict"], "ok");
     assert_eq!(mock.calls().len(), before + 2);
+}
+
+async fn a_slow_opponent_does_not_take_up_an_agents_places(database: Database) {
+    let (site, (mock, gate)) =
+        (Site::start(database, &[LOOPBACK, "--top-level=0"]).await, gated().await);
+    let slow =
+        site.enter("Slow", json!({"kind": "webhook", "url": mock.url, "seconds": 600})).await;
+    slow.pass_check(&site).await;
+    let (quick, _mock) = site.active_webhook("Quick").await;
+    site.placed(3).await;
+    quick.edit(&site, json!({"games_at_once": 1})).await.ok();
+
+    let _shut = gate.acquire().await.unwrap();
+    site.post("/pairs", json!({"a": slow.id, "b": quick.id})).await.ok();
+    assert_eq!(site.pair(&quick.id, "random").await[1]["verdict"], "ok");
 }
 
 async fn a_pin_logs_in_and_guessing_locks_nobody_out(database: Database) {

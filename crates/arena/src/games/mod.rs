@@ -2,6 +2,7 @@
 
 mod commit;
 mod history;
+mod lane;
 mod logs;
 mod people;
 mod queue;

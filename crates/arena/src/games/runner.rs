@@ -7,7 +7,7 @@ use referee::Table;
 
 use super::Seated;
 use super::commit::Step;
-use super::queue::Lane;
+use super::lane::Slot;
 use super::settle::Voided;
 use super::stored::{Loaded, StoredGame};
 use crate::{Arena, Error, Result};
@@ -15,24 +15,24 @@ use crate::{Arena, Error, Result};
 impl Arena {
     /// Returns when the game is over, waits for a person or belongs to another node. A database
     /// that fails meanwhile costs nobody the game: play goes on from the last stored move.
-    pub(super) async fn run(&self, id: &GameId, lane: &Lane) {
+    pub(super) async fn run(self, id: GameId, mut slot: Slot) {
         let mut pause = Duration::from_millis(250);
-        while let Err(error) = self.resume(id, lane).await {
+        while let Err(error) = self.resume(&id, &mut slot).await {
             tracing::warn!(game = %id, %error, "a game is held up");
             tokio::time::sleep(pause).await;
             pause = (pause * 2).min(Duration::from_secs(60));
         }
     }
 
-    async fn resume(&self, id: &GameId, lane: &Lane) -> Result<()> {
+    async fn resume(&self, id: &GameId, slot: &mut Slot) -> Result<()> {
         let Loaded { game, table: Some(mut table) } = self.load(id).await? else { return Ok(()) };
         self.announce(&game.fixture);
         let players = match self.programs.parked.take(id) {
             Some(players) => Ok(players),
-            None => self.seat_players(&game, lane).await,
+            None => self.seat_players(&game, &slot.lane).await,
         };
         match players {
-            Ok(players) => self.play_agents(&game, &mut *table, players).await,
+            Ok(players) => self.play_agents(&game, &mut *table, players, slot).await,
             Err(Error::Refused(why)) => {
                 let void = Some(Voided { why: why.message, passing: false });
                 self.commit(
@@ -52,10 +52,11 @@ impl Arena {
         game: &StoredGame,
         table: &mut dyn Table,
         players: BySide<Seated>,
+        slot: &mut Slot,
     ) -> Result<()> {
         let (id, mut players) = (&game.id, Some(players));
         while let Some((side, seated)) = game.fixture.agent_to_ask(table).zip(players.as_ref()) {
-            let answer = seated[side].player.ask(table, side, &seated[side].asking(id)).await;
+            let answer = slot.wait_for(side, seated[side].ask(table, side, id)).await;
             let seq = table.seq();
             let void = answer.apply(table, side).err().map(|void| {
                 tracing::warn!(game = %id, why = void.message, detail = void.detail, "a game is void");

@@ -3,13 +3,14 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use futures::future::OptionFuture;
 use model::{BySide, Problem, ProgramLimits, Side};
-use referee::{Asking, Player};
+use referee::{Answer, Asking, Player, Table};
 use sandbox::Room;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
 use super::Occupant;
-use super::queue::Lane;
+use super::lane::Lane;
 use super::stored::StoredGame;
 use crate::agents::Recipe;
 use crate::error::refuse;
@@ -18,16 +19,25 @@ use crate::store::sql;
 use crate::{Arena, Error, Result};
 
 pub(crate) struct Seated {
-    pub player: Player,
+    player: Player,
     time_limit: Duration,
     cores: Arc<Semaphore>,
+    /// Bounds the calls that a remote agent has open.
+    calls: Option<Arc<Semaphore>>,
     built: Option<Built>,
     _slow_game: Option<OwnedSemaphorePermit>,
 }
 
 impl Seated {
-    pub fn asking<'a>(&'a self, game_id: &'a str) -> Asking<'a> {
-        Asking { game_id, time_limit: self.time_limit, cores: &self.cores, luck: rand::random() }
+    pub async fn ask(&self, table: &dyn Table, side: Side, game_id: &str) -> Answer {
+        let _call = OptionFuture::from(self.calls.as_ref().map(|calls| calls.acquire())).await;
+        let asking = Asking {
+            game_id,
+            time_limit: self.time_limit,
+            cores: &self.cores,
+            luck: rand::random(),
+        };
+        self.player.ask(table, side, &asking).await
     }
 
     pub fn is_program(&self) -> bool {
@@ -67,6 +77,7 @@ impl Arena {
                 player,
                 time_limit,
                 cores: lane.cores(line),
+                calls: None,
                 built: None,
                 _slow_game: None,
             });
@@ -86,6 +97,7 @@ impl Arena {
             player,
             time_limit,
             cores: lane.cores("programs".into()),
+            calls: None,
             built: Some(built),
             _slow_game: quarters.slow_game.take(),
         })
@@ -100,6 +112,7 @@ impl Arena {
         let fixture = &game.fixture;
         // A person's side is asked only on autopilot.
         let mut recipes = BySide::new(Recipe::Random, Recipe::Random);
+        let mut calls = BySide::new(None, None);
         for side in Side::BOTH {
             if let Occupant::Agent { id, version, .. } = &fixture.seats[side] {
                 let agent = self.roster.ever(id)?;
@@ -107,6 +120,9 @@ impl Arena {
                     refuse!(Unavailable, "{} left the ladder before the pair began.", agent.name);
                 }
                 recipes[side] = self.recipe(id, *version).await?;
+                calls[side] = recipes[side]
+                    .manner()
+                    .map(|_| lane.line(format!("calls to {id}"), agent.games_at_once as usize));
             }
         }
         let programs =
@@ -117,7 +133,12 @@ impl Arena {
         }
         let seated = async {
             let first = self.seat(&recipes[Side::First], &mut quarters, lane).await?;
-            Ok(BySide::new(first, self.seat(&recipes[Side::Second], &mut quarters, lane).await?))
+            let second = self.seat(&recipes[Side::Second], &mut quarters, lane).await?;
+            let BySide([first_calls, second_calls]) = calls;
+            Ok(BySide::new(
+                Seated { calls: first_calls, ..first },
+                Seated { calls: second_calls, ..second },
+            ))
         };
         match seated.await {
             // The compiler quotes the source, and a void game's reason is public.

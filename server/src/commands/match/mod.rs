@@ -90,10 +90,8 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let create = |path: &PathBuf| {
         File::create(path).with_context(|| format!("cannot write {}", path.display()))
     };
-    match report(contest, &runtime, args.exchanges.as_ref().map(create).transpose()?) {
-        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
-        _ => Ok(ExitCode::SUCCESS),
-    }
+    report(contest, &runtime, args.exchanges.as_ref().map(create).transpose()?)?;
+    Ok(ExitCode::SUCCESS)
 }
 
 fn report(contest: Match, runtime: &Runtime, mut exchanges: Option<File>) -> io::Result<()> {
