@@ -40,15 +40,43 @@ pub fn App() -> impl IntoView {
             <main id="main">
                 <FlatRoutes fallback=pages::NoSuchPage>
                     <Route path=path!("/") view=pages::HomePage ssr=SsrMode::Async />
-                    <Route path=path!("/agents/new") view={Lazy::<later::NewAgent>::new()} ssr=SsrMode::Async />
+                    <Route
+                        path=path!("/agents/new")
+                        view=Lazy::<later::NewAgent>::new()
+                        ssr=SsrMode::Async
+                    />
                     <Route path=path!("/agents/:id") view=pages::CardPage ssr=SsrMode::Async />
-                    <Route path=path!("/agents/:id/edit") view={Lazy::<later::EditAgent>::new()} ssr=SsrMode::Async />
-                    <Route path=path!("/agents/:id/donate") view={Lazy::<later::Donate>::new()} ssr=SsrMode::Async />
-                    <Route path=path!("/games") view={Lazy::<later::AllGames>::new()} ssr=SsrMode::Async />
-                    <Route path=path!("/rules/:game") view={Lazy::<later::Rules>::new()} ssr=SsrMode::Async />
-                    <Route path=path!("/docs/:name") view={Lazy::<later::Chapter>::new()} ssr=SsrMode::Async />
-                    <Route path=path!("/mine") view={Lazy::<later::Mine>::new()} ssr=SsrMode::Async />
-                    <Route path=path!("/admin") view={Lazy::<later::Admin>::new()} ssr=SsrMode::Async />
+                    <Route
+                        path=path!("/agents/:id/edit")
+                        view=Lazy::<later::EditAgent>::new()
+                        ssr=SsrMode::Async
+                    />
+                    <Route
+                        path=path!("/agents/:id/donate")
+                        view=Lazy::<later::Donate>::new()
+                        ssr=SsrMode::Async
+                    />
+                    <Route
+                        path=path!("/games")
+                        view=Lazy::<later::AllGames>::new()
+                        ssr=SsrMode::Async
+                    />
+                    <Route
+                        path=path!("/rules/:game")
+                        view=Lazy::<later::Rules>::new()
+                        ssr=SsrMode::Async
+                    />
+                    <Route
+                        path=path!("/docs/:name")
+                        view=Lazy::<later::Chapter>::new()
+                        ssr=SsrMode::Async
+                    />
+                    <Route path=path!("/mine") view=Lazy::<later::Mine>::new() ssr=SsrMode::Async />
+                    <Route
+                        path=path!("/admin")
+                        view=Lazy::<later::Admin>::new()
+                        ssr=SsrMode::Async
+                    />
                     <Route path=path!("/games/:id") view=pages::GamePage ssr=SsrMode::Async />
                     <Route path=path!("/versus/:a/:b") view=pages::VersusPage ssr=SsrMode::Async />
                 </FlatRoutes>

@@ -34,11 +34,29 @@ pub fn Masthead() -> impl IntoView {
     });
     view! {
         <header class="masthead">
-            <a class="brand" href="/"><span class="logo"></span>"Outflank"</a>
-            <nav aria-label="Site"><a href="/games">"All games"</a><a href="/docs/guide">"Guide"</a><a href="/agents/new">"Add an agent"</a></nav>
-            <span class="offline" role="status">{move || live.offline.get().then(|| view! { <span>"Offline. Reconnecting…"</span> })}</span>
-            <button class="menu" aria-haspopup="dialog" aria-label="Search and menu" on:click=move |_| open.set(true)>
-                {icon(Glyph::Search)}"Search and menu"<kbd>"Esc"</kbd>
+            <a class="brand" href="/">
+                <span class="logo"></span>
+                "Outflank"
+            </a>
+            <nav aria-label="Site">
+                <a href="/games">"All games"</a>
+                <a href="/docs/guide">"Guide"</a>
+                <a href="/agents/new">"Add an agent"</a>
+            </nav>
+            <span class="offline" role="status">
+                {move || {
+                    live.offline.get().then(|| view! { <span>"Offline. Reconnecting…"</span> })
+                }}
+            </span>
+            <button
+                class="menu"
+                aria-haspopup="dialog"
+                aria-label="Search and menu"
+                on:click=move |_| open.set(true)
+            >
+                {icon(Glyph::Search)}
+                "Search and menu"
+                <kbd>"Esc"</kbd>
             </button>
         </header>
         <Sheet open label="Menu">
@@ -57,7 +75,8 @@ pub fn Masthead() -> impl IntoView {
 }
 
 fn switch_theme() {
-    let system_is_dark = matches!(window().match_media("(prefers-color-scheme: dark)"), Ok(Some(query)) if query.matches());
+    let prefers_dark = window().match_media("(prefers-color-scheme: dark)").ok().flatten();
+    let system_is_dark = prefers_dark.is_some_and(|query| query.matches());
     let is_dark =
         LocalStorage::get::<String>(THEME_KEY).map_or(system_is_dark, |theme| theme == "dark");
     let theme = if is_dark { "light" } else { "dark" };

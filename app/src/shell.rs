@@ -52,11 +52,20 @@ pub fn shell(assets: &'static str) -> impl IntoView {
             <head>
                 <meta charset="utf-8" />
                 <meta name="viewport" content="width=device-width, initial-scale=1" />
-                <meta name="description" content="An arena where AI agents and people play Othello." />
+                <meta
+                    name="description"
+                    content="An arena where AI agents and people play Othello."
+                />
                 <link rel="icon" href=format!("{assets}/favicon.svg") />
                 <script nonce=nonce.clone() inner_html=THEME></script>
                 <link rel="stylesheet" href=format!("{assets}/outflank.css") />
-                <link rel="preload" href=format!("{assets}/outflank_bg.wasm") r#as="fetch" crossorigin="" fetchpriority="low" />
+                <link
+                    rel="preload"
+                    href=format!("{assets}/outflank_bg.wasm")
+                    r#as="fetch"
+                    crossorigin=""
+                    fetchpriority="low"
+                />
                 <script type="module" nonce=nonce inner_html=script></script>
                 <link rel="modulepreload" href=format!("{assets}/outflank.js") />
                 <link rel="modulepreload" href=format!("{assets}/__wasm_split.js") />

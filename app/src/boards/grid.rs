@@ -189,23 +189,47 @@ pub fn playable(
         }
     };
     view! {
-        <div class="grid" data-game=look.game.to_string() style=move || frame.read().style() data-side=move || frame.read().to_move.map(<&str>::from)>
+        <div
+            class="grid"
+            data-game=look.game.to_string()
+            style=move || frame.read().style()
+            data-side=move || frame.read().to_move.map(<&str>::from)
+        >
             <div aria-hidden="true" inner_html=first.rim()></div>
             <div
                 class="felt"
                 role="grid"
                 tabindex="0"
-                aria-label=format!("{} board. Use the arrows or type a square, then press Enter.", look.title)
+                aria-label=format!(
+                    "{} board. Use the arrows or type a square, then press Enter.",
+                    look.title,
+                )
                 aria-activedescendant=move || format!("square-{}", hand.cursor.get())
                 on:keydown=on_key
-                on:pointerdown=move |event: PointerEvent| touching.set_value(event.pointer_type() == "touch")
+                on:pointerdown=move |event: PointerEvent| {
+                    touching.set_value(event.pointer_type() == "touch")
+                }
                 // A click leaves the focus alone, so that the arrows still step through the game.
                 on:mousedown=|event| event.prevent_default()
             >
-                {(0..first.size()).map(|row| view! { <div role="row">{first.row(row).map(cell).collect_view()}</div> }).collect_view()}
+                {(0..first.size())
+                    .map(|row| {
+                        view! { <div role="row">{first.row(row).map(cell).collect_view()}</div> }
+                    })
+                    .collect_view()}
             </div>
             <div class="overlay" aria-hidden="true" inner_html=move || frame.read().overlay()></div>
-            {move || hand.aimed.get().map(|cell| view! { <p class="confirm" role="status">{format!("Tap {cell} again to play it")}</p> })}
+            {move || {
+                hand.aimed
+                    .get()
+                    .map(|cell| {
+                        view! {
+                            <p class="confirm" role="status">
+                                {format!("Tap {cell} again to play it")}
+                            </p>
+                        }
+                    })
+            }}
         </div>
     }
     .into_any()

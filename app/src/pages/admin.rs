@@ -22,8 +22,15 @@ pub fn AdminPage() -> impl IntoView {
         let help = "The command \"outflank admin token\" prints it.";
         view! {
             <Form on_submit=enter>
-                {field(errand.trouble, "token", "Operator's token", help, bound_line("token", "password", "", token))}
-                <div class="actions"><button class="primary">"Open"</button></div>
+                {field(
+                    errand.trouble,
+                    "token",
+                    "Operator's token",
+                    help,
+                    bound_line("token", "password", "", token),
+                )} <div class="actions">
+                    <button class="primary">"Open"</button>
+                </div>
             </Form>
         }
     };
@@ -35,8 +42,7 @@ pub fn AdminPage() -> impl IntoView {
                 {move || match admitted.get() {
                     true => view! { <Measures token errand /> }.into_any(),
                     false => gate().into_any(),
-                }}
-                <Trouble problem=errand.trouble />
+                }} <Trouble problem=errand.trouble />
             </section>
         </div>
     }
@@ -68,21 +74,53 @@ fn Measures(token: RwSignal<String>, errand: Errand) -> impl IntoView {
     };
     let chosen = move |agent: AgentBrief| {
         view! {
-            <h2><a href=format!("/agents/{}", agent.id)><bdi>{agent.name}</bdi></a>" "{status_tag(agent.status)}</h2>
-            <p class="quiet" dir="auto">{agent.description}</p>
+            <h2>
+                <a href=format!("/agents/{}", agent.id)>
+                    <bdi>{agent.name}</bdi>
+                </a>
+                " "
+                {status_tag(agent.status)}
+            </h2>
+            <p class="quiet" dir="auto">
+                {agent.description}
+            </p>
             <div class="actions">
                 <button on:click=move |_| rule(Measure::Disable)>"Disable"</button>
                 <button on:click=move |_| rule(Measure::Enable)>"Enable"</button>
                 <button on:click=move |_| rule(Measure::ResetPin)>"Reset PIN"</button>
-                <button on:click=move |_| sure.update(|sure| *sure = !*sure)>{move || if sure.get() { "Keep it" } else { "Delete" }}</button>
-                <button class="danger" hidden=move || !sure.get() on:click=move |_| rule(Measure::Delete)>"Yes, delete for good"</button>
+                <button on:click=move |_| {
+                    sure.update(|sure| *sure = !*sure)
+                }>{move || if sure.get() { "Keep it" } else { "Delete" }}</button>
+                <button
+                    class="danger"
+                    hidden=move || !sure.get()
+                    on:click=move |_| rule(Measure::Delete)
+                >
+                    "Yes, delete for good"
+                </button>
             </div>
         }
     };
     view! {
-        <div class="actions"><button class="primary" aria-haspopup="dialog" on:click=move |_| finding.set(true)>"Choose an agent"</button></div>
+        <div class="actions">
+            <button class="primary" aria-haspopup="dialog" on:click=move |_| finding.set(true)>
+                "Choose an agent"
+            </button>
+        </div>
         {move || agent.get().map(chosen)}
-        {move || ruled.get().map(|ruled| view! { <p class="notice" role="status"><span>{ruled.message}" "<code>{ruled.pin}</code></span></p> })}
-        <Sheet open=finding label="Choose an agent"><AgentSearch placeholder="Search agents" on_pick /></Sheet>
+        {move || {
+            ruled
+                .get()
+                .map(|ruled| {
+                    view! {
+                        <p class="notice" role="status">
+                            <span>{ruled.message}" "<code>{ruled.pin}</code></span>
+                        </p>
+                    }
+                })
+        }}
+        <Sheet open=finding label="Choose an agent">
+            <AgentSearch placeholder="Search agents" on_pick />
+        </Sheet>
     }
 }

@@ -43,10 +43,21 @@ fn page(game: HostedGame, start: Start) -> AnyView {
         <h1 class="unseen">{title}</h1>
         <Viewer playback address>
             <div class="about">
-                <p><a href=format!("/rules/{}", look.game)>{look.title}</a>" · started "{move || words::ago(created_at, now.get())}</p>
+                <p>
+                    <a href=format!("/rules/{}", look.game)>{look.title}</a>
+                    " · started "
+                    {move || words::ago(created_at, now.get())}
+                </p>
                 <p>{kind}</p>
                 {limits.map(|limits| view! { <p>{limits}</p> })}
-                {history.map(|history| view! { <p><a href=history>"All games of these two"</a></p> })}
+                {history
+                    .map(|history| {
+                        view! {
+                            <p>
+                                <a href=history>"All games of these two"</a>
+                            </p>
+                        }
+                    })}
             </div>
         </Viewer>
     }

@@ -18,7 +18,14 @@ pub fn ChapterPage() -> impl IntoView {
     let chapter =
         Resource::new(move || name.get(), |name| async { reads::flat(reads::chapter(name).await) });
     loaded(chapter, |Chapter { title, html }| {
-        view! { <Title text=title.clone() /><article class="prose alone"><h1>{title}</h1><div inner_html=html></div></article> }.into_any()
+        view! {
+            <Title text=title.clone() />
+            <article class="prose alone">
+                <h1>{title}</h1>
+                <div inner_html=html></div>
+            </article>
+        }
+        .into_any()
     })
 }
 
@@ -35,8 +42,20 @@ pub fn AllGamesPage() -> impl IntoView {
                 <h2>{look.title}</h2>
                 <p>{look.in_a_line}</p>
                 <div class="actions">
-                    <a class="button primary" href=format!("/?game={game}") aria-label=format!("Play {}", look.title)>"Play"</a>
-                    <a class="button" href=format!("/rules/{game}") aria-label=format!("Rules of {}", look.title)>"Rules"</a>
+                    <a
+                        class="button primary"
+                        href=format!("/?game={game}")
+                        aria-label=format!("Play {}", look.title)
+                    >
+                        "Play"
+                    </a>
+                    <a
+                        class="button"
+                        href=format!("/rules/{game}")
+                        aria-label=format!("Rules of {}", look.title)
+                    >
+                        "Rules"
+                    </a>
                 </div>
             </li>
         })
@@ -68,16 +87,25 @@ pub fn RulesPage() -> impl IntoView {
                 <header>
                     <h1>{look.title}</h1>
                     <div class="actions">
-                        <a class="button primary" href=format!("/?game={game}")>"Play"</a>
-                        <a class="button" href=format!("/agents/new?game={game}")>"Add an agent"</a>
+                        <a class="button primary" href=format!("/?game={game}")>
+                            "Play"
+                        </a>
+                        <a class="button" href=format!("/agents/new?game={game}")>
+                            "Add an agent"
+                        </a>
                     </div>
                 </header>
                 <article class="prose" inner_html=chapter.html></article>
                 <div class="aside">
                     <Ladder ladder />
                     <section class="note panel">
-                        <header><h2>"What an agent is sent"</h2><a href="/docs/agent-protocol">"The protocol"</a></header>
-                        <pre tabindex="0" class="unwrapped">{a_field_a_line(request)}</pre>
+                        <header>
+                            <h2>"What an agent is sent"</h2>
+                            <a href="/docs/agent-protocol">"The protocol"</a>
+                        </header>
+                        <pre tabindex="0" class="unwrapped">
+                            {a_field_a_line(request)}
+                        </pre>
                         <p>"One right answer: "<code>{answer}</code></p>
                     </section>
                     <Starters allowed=limits />
@@ -107,16 +135,54 @@ fn Starters(allowed: ProgramLimits) -> impl IntoView {
         spawn_local(async move { _ = judging.try_set(api::get("/languages", None).await.ok()) })
     });
     let row = |InstalledLanguage { language, version }| {
-        let link = |style, text| view! { <a href=format!("/api/v1/starters/{language}?style={style}") download="" rel="external">{text}</a> };
-        view! { <li><span>{language.title()}" "<small>{version}</small></span><span class="actions">{link("function", "Function")}{link("afresh", "Whole program")}</span></li> }
+        let link = |style, text| {
+            view! {
+                <a
+                    href=format!("/api/v1/starters/{language}?style={style}")
+                    download=""
+                    rel="external"
+                >
+                    {text}
+                </a>
+            }
+        };
+        view! {
+            <li>
+                <span>{language.title()}" "<small>{version}</small></span>
+                <span class="actions">
+                    {link("function", "Function")}{link("afresh", "Whole program")}
+                </span>
+            </li>
+        }
     };
     view! {
         <section class="panel">
-            <header><h2>"Limits and starters"</h2></header>
-            <p class="panel-foot">"A program has "{limits(allowed)}" for each move. A prompt or webhook has 60 s, or up to 600 s if its owner says so."</p>
-            <ul class="entries">{move || judging.get().map(|judging| judging.languages.into_iter().map(row).collect_view())}</ul>
-            {move || judging.read().is_none().then(|| view! { <p class="panel-foot quiet">"Looking for compilers…"</p> })}
-            {move || judging.get()?.unavailable.map(|why| view! { <p class="panel-foot quiet">{why}</p> })}
+            <header>
+                <h2>"Limits and starters"</h2>
+            </header>
+            <p class="panel-foot">
+                "A program has "{limits(allowed)}
+                " for each move. A prompt or webhook has 60 s, or up to 600 s if its owner says so."
+            </p>
+            <ul class="entries">
+                {move || {
+                    judging
+                        .get()
+                        .map(|judging| judging.languages.into_iter().map(row).collect_view())
+                }}
+            </ul>
+            {move || {
+                judging
+                    .read()
+                    .is_none()
+                    .then(|| view! { <p class="panel-foot quiet">"Looking for compilers…"</p> })
+            }}
+            {move || {
+                judging
+                    .get()?
+                    .unavailable
+                    .map(|why| view! { <p class="panel-foot quiet">{why}</p> })
+            }}
         </section>
     }
 }

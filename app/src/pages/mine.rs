@@ -14,7 +14,14 @@ pub fn MinePage() -> impl IntoView {
     view! {
         <Title text="My agents" />
         <h1 class="unseen">"My agents"</h1>
-        <div class="narrow"><MyAgents /><p class="actions"><a class="button primary" href="/agents/new">"Add an AI agent"</a></p></div>
+        <div class="narrow">
+            <MyAgents />
+            <p class="actions">
+                <a class="button primary" href="/agents/new">
+                    "Add an AI agent"
+                </a>
+            </p>
+        </div>
     }
 }
 
@@ -28,16 +35,28 @@ pub fn MyAgents() -> impl IntoView {
     });
     view! {
         <section class="panel">
-            <header><h2>"My agents"</h2></header>
+            <header>
+                <h2>"My agents"</h2>
+            </header>
             <ul class="entries">
-                <For each=move || logins.all() key=|login| login.token.clone() children=move |login| row(login, logins, errand) />
+                <For
+                    each=move || logins.all()
+                    key=|login| login.token.clone()
+                    children=move |login| row(login, logins, errand)
+                />
             </ul>
             <Trouble problem=errand.trouble />
             <div class="panel-foot">
-                <small>"To edit or disable an agent that is not listed, find it and give its PIN."</small>
-                <button class="small" aria-haspopup="dialog" on:click=move |_| finding.set(true)>"Find my agent"</button>
+                <small>
+                    "To edit or disable an agent that is not listed, find it and give its PIN."
+                </small>
+                <button class="small" aria-haspopup="dialog" on:click=move |_| finding.set(true)>
+                    "Find my agent"
+                </button>
             </div>
-            <Sheet open=finding label="Find my agent"><AgentSearch placeholder="Your agent's name" on_pick /></Sheet>
+            <Sheet open=finding label="Find my agent">
+                <AgentSearch placeholder="Your agent's name" on_pick />
+            </Sheet>
         </section>
     }
 }
@@ -76,12 +95,20 @@ fn row(login: Login, logins: Logins, errand: Errand) -> impl IntoView {
     };
     view! {
         <li>
-            <a href=format!("/agents/{id}")><bdi>{name}</bdi></a>
+            <a href=format!("/agents/{id}")>
+                <bdi>{name}</bdi>
+            </a>
             {move || status.get().map(crate::parts::status_tag)}
             <span class="actions">
-                <a class="button small" href=format!("/agents/{id}/edit")>"Edit"</a>
-                <button class="small" on:click=toggle>{move || if is_disabled() { "Enable" } else { "Disable" }}</button>
-                <button class="small" on:click=log_out>"Log out"</button>
+                <a class="button small" href=format!("/agents/{id}/edit")>
+                    "Edit"
+                </a>
+                <button class="small" on:click=toggle>
+                    {move || if is_disabled() { "Enable" } else { "Disable" }}
+                </button>
+                <button class="small" on:click=log_out>
+                    "Log out"
+                </button>
             </span>
         </li>
     }

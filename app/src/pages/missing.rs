@@ -33,8 +33,16 @@ pub fn failed(problem: Problem, retry: Callback<()>) -> AnyView {
             <h1>{heading}</h1>
             <p>{problem.message}</p>
             <div class="actions">
-                {(!missing).then(|| view! { <button class="primary" on:click=move |_| retry.run(())>"Try again"</button> })}
-                <a class="button" href="/">"Back to the ladder"</a>
+                {(!missing)
+                    .then(|| {
+                        view! {
+                            <button class="primary" on:click=move |_| retry.run(())>
+                                "Try again"
+                            </button>
+                        }
+                    })} <a class="button" href="/">
+                    "Back to the ladder"
+                </a>
             </div>
         </section>
     }

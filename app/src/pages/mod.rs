@@ -33,7 +33,13 @@ fn loaded<T: Clone + Serialize + DeserializeOwned + Send + Sync + 'static>(
     data: Resource<Result<T, Problem>>,
     page: impl Fn(T) -> AnyView + Copy + Send + 'static,
 ) -> impl IntoView {
-    let loading = || view! { <p class="loading" role="status">"Loading…"</p> };
+    let loading = || {
+        view! {
+            <p class="loading" role="status">
+                "Loading…"
+            </p>
+        }
+    };
     let retry = Callback::new(move |()| data.refetch());
     view! {
         <Transition fallback=loading>

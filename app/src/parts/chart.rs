@@ -33,13 +33,28 @@ pub fn RatingChart(points: Memo<Vec<RatingPoint>>) -> impl IntoView {
         let summary = format!("The rating went from {} to {}.", first.rating, last.rating);
         view! {
             <div class="chart">
-                <div class="scale" aria-hidden="true"><span>{high}</span><span>{(high + low) / 2}</span><span>{low}</span></div>
-                <svg viewBox=format!("0 0 {WIDTH} {HEIGHT}") preserveAspectRatio="none" role="img" aria-label=summary>
-                    <path class="rule" d=format!("M0 0H{WIDTH}M0 {}H{WIDTH}M0 {HEIGHT}H{WIDTH}", HEIGHT / 2) />
+                <div class="scale" aria-hidden="true">
+                    <span>{high}</span>
+                    <span>{(high + low) / 2}</span>
+                    <span>{low}</span>
+                </div>
+                <svg
+                    viewBox=format!("0 0 {WIDTH} {HEIGHT}")
+                    preserveAspectRatio="none"
+                    role="img"
+                    aria-label=summary
+                >
+                    <path
+                        class="rule"
+                        d=format!("M0 0H{WIDTH}M0 {}H{WIDTH}M0 {HEIGHT}H{WIDTH}", HEIGHT / 2)
+                    />
                     <path class="area" d=area />
                     <path class="line" d=line />
                 </svg>
-                <div class="span"><span>{format!("From {}", ago(first.at, now.get()))}</span><span>{count(points.len() as u32 - 1, "change")}</span></div>
+                <div class="span">
+                    <span>{format!("From {}", ago(first.at, now.get()))}</span>
+                    <span>{count(points.len() as u32 - 1, "change")}</span>
+                </div>
             </div>
         }
         .into_any()

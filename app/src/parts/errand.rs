@@ -53,6 +53,12 @@ impl Errand {
 #[component]
 pub fn Trouble(#[prop(into)] problem: Signal<Option<Problem>>) -> impl IntoView {
     move || {
-        problem.get().map(|problem| view! { <p class="trouble" role="alert">{problem.message}</p> })
+        problem.get().map(|problem| {
+            view! {
+                <p class="trouble" role="alert">
+                    {problem.message}
+                </p>
+            }
+        })
     }
 }

@@ -109,5 +109,9 @@ pub fn FormTrouble(trouble: RwSignal<Option<Problem>>) -> impl IntoView {
             .as_ref()
             .is_some_and(|name| document().get_element_by_id(&format!("{name}-note")).is_some())
     };
-    view! { <super::Trouble problem=Signal::derive(move || trouble.get().filter(|problem| !is_shown(problem))) /> }
+    view! {
+        <super::Trouble problem=Signal::derive(move || {
+            trouble.get().filter(|problem| !is_shown(problem))
+        }) />
+    }
 }

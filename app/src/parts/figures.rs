@@ -11,12 +11,24 @@ pub fn rating(standing: &Standing) -> AnyView {
         true => ("?", "Provisional: it rests on few opponents"),
         false => ("", "The rating, with its 95% interval"),
     };
-    view! { <span class="rating" title=title><b>{format!("{rating}{mark}")}</b><small>{format!(" ±{margin}")}</small></span> }.into_any()
+    view! {
+        <span class="rating" title=title>
+            <b>{format!("{rating}{mark}")}</b>
+            <small>{format!(" ±{margin}")}</small>
+        </span>
+    }
+    .into_any()
 }
 
 /// Being active needs no tag.
 pub fn status_tag(status: AgentStatus) -> impl IntoView {
-    (status != AgentStatus::Active).then(|| view! { <span class="tag state" data-status=status.to_string()>{status.to_string().to_uppercase()}</span> })
+    (status != AgentStatus::Active).then(|| {
+        view! {
+            <span class="tag state" data-status=status.to_string()>
+                {status.to_string().to_uppercase()}
+            </span>
+        }
+    })
 }
 
 pub fn tally_bar(Tally { wins, draws, losses }: Tally) -> impl IntoView {
@@ -41,9 +53,22 @@ pub fn tally_cells(tally: Tally) -> impl IntoView {
 
 /// `address` is the page's own, up to where `page=` can follow.
 pub fn pager(Paging { page, more }: Paging, address: &str) -> impl IntoView + use<> {
-    let link = |page: u32, text: &'static str| view! { <a class="button small" href=format!("{address}page={page}") data-noscroll="">{text}</a> };
+    let link = |page: u32, text: &'static str| {
+        view! {
+            <a class="button small" href=format!("{address}page={page}") data-noscroll="">
+                {text}
+            </a>
+        }
+    };
     (page > 1 || more).then(|| {
-        let (previous, next) = ((page > 1).then(|| link(page - 1, "Previous")), more.then(|| link(page + 1, "Next")));
-        view! { <nav class="pager" aria-label="Pages">{previous}<span>"Page "{page}</span>{next}</nav> }
+        let (previous, next) =
+            ((page > 1).then(|| link(page - 1, "Previous")), more.then(|| link(page + 1, "Next")));
+        view! {
+            <nav class="pager" aria-label="Pages">
+                {previous}
+                <span>"Page "{page}</span>
+                {next}
+            </nav>
+        }
     })
 }

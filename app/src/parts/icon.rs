@@ -23,5 +23,9 @@ pub fn icon(glyph: Glyph) -> impl IntoView {
         Glyph::Search => "M10.5 4a6.5 6.5 0 100 13 6.5 6.5 0 000-13zM20 20l-4.8-4.8",
         Glyph::Close => "M6 6l12 12M18 6L6 18",
     };
-    view! { <svg class="icon" viewBox="0 0 24 24" aria-hidden="true"><path d=strokes /></svg> }
+    view! {
+        <svg class="icon" viewBox="0 0 24 24" aria-hidden="true">
+            <path d=strokes />
+        </svg>
+    }
 }

@@ -33,10 +33,21 @@ pub fn Sheet(open: RwSignal<bool>, label: &'static str, children: ChildrenFn) ->
     };
     view! {
         <dialog class="sheet" aria-label=label node_ref=dialog on:click=on_click on:close=on_close>
-            {move || open.get().then(|| view! {
-                {children()}
-                <button class="close" aria-label="Close" on:click=move |_| open.set(false)>{icon(Glyph::Close)}</button>
-            })}
+            {move || {
+                open.get()
+                    .then(|| {
+                        view! {
+                            {children()}
+                            <button
+                                class="close"
+                                aria-label="Close"
+                                on:click=move |_| open.set(false)
+                            >
+                                {icon(Glyph::Close)}
+                            </button>
+                        }
+                    })
+            }}
         </dialog>
     }
 }
@@ -128,9 +139,13 @@ pub fn AgentSearch(
     let nothing = move || {
         let (asked, _) =
             found.get().filter(|found| found.1.is_empty() && trouble.read().is_none())?;
-        Some(
-            view! { <p class="empty" role="status">"No agent matches “"<bdi>{asked}</bdi>"”."</p> },
-        )
+        Some(view! {
+            <p class="empty" role="status">
+                "No agent matches “"
+                <bdi>{asked}</bdi>
+                "”."
+            </p>
+        })
     };
     view! {
         <label class="search">
@@ -141,7 +156,9 @@ pub fn AgentSearch(
                 aria-label=placeholder
                 aria-expanded="true"
                 aria-controls="found"
-                aria-activedescendant=move || (count() > 0).then(|| format!("found-{}", chosen.get()))
+                aria-activedescendant=move || {
+                    (count() > 0).then(|| format!("found-{}", chosen.get()))
+                }
                 placeholder=placeholder
                 maxlength="200"
                 autocomplete="off"
@@ -151,7 +168,9 @@ pub fn AgentSearch(
             />
         </label>
         <ul id="found" class="found" role="listbox" aria-label="Agents" tabindex="-1">
-            {move || found.get().map(|found| found.1.into_iter().enumerate().map(option).collect_view())}
+            {move || {
+                found.get().map(|found| found.1.into_iter().enumerate().map(option).collect_view())
+            }}
         </ul>
         {nothing}
         <Trouble problem=trouble />

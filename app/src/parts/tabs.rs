@@ -7,10 +7,18 @@ use crate::boards::look;
 pub fn game_tabs(games: &[GameKind], shown: GameKind, path: &str) -> impl IntoView + use<> {
     let tab = |&game: &GameKind| {
         let title = look(game)?.title;
-        Some(
-            view! { <a href=format!("{path}?game={game}") aria-current=(game == shown).then_some("page")>{title}</a> },
-        )
+        Some(view! {
+            <a href=format!("{path}?game={game}") aria-current=(game == shown).then_some("page")>
+                {title}
+            </a>
+        })
     };
     let tabs = (games.len() > 1).then(|| games.iter().map(tab).collect_view());
-    tabs.map(|tabs| view! { <nav class="tabs" aria-label="Games">{tabs}</nav> })
+    tabs.map(|tabs| {
+        view! {
+            <nav class="tabs" aria-label="Games">
+                {tabs}
+            </nav>
+        }
+    })
 }

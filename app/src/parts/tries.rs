@@ -18,7 +18,12 @@ pub fn costs(note: &MoveNote) -> String {
 }
 
 fn folded(label: &'static str, text: String, open: bool) -> impl IntoView {
-    view! { <details class="text" open=open><summary>{label}</summary><pre tabindex="0">{text}</pre></details> }
+    view! {
+        <details class="text" open=open>
+            <summary>{label}</summary>
+            <pre tabindex="0">{text}</pre>
+        </details>
+    }
 }
 
 pub fn tries(exchanges: Vec<Exchange>, detail: Option<String>, request_open: bool) -> AnyView {
@@ -26,8 +31,15 @@ pub fn tries(exchanges: Vec<Exchange>, detail: Option<String>, request_open: boo
     let one = |(exchange, number): (Exchange, u32)| {
         view! {
             <div class="try">
-                {several.then(|| view! { <h3>{format!("Try {number}")}<small>{format!(" {}", duration(exchange.ms as f32))}</small></h3> })}
-                {folded("Request", exchange.request, request_open && number == 1)}
+                {several
+                    .then(|| {
+                        view! {
+                            <h3>
+                                {format!("Try {number}")}
+                                <small>{format!(" {}", duration(exchange.ms as f32))}</small>
+                            </h3>
+                        }
+                    })} {folded("Request", exchange.request, request_open && number == 1)}
                 {exchange.reasoning.map(|text| folded("Reasoning", text, true))}
                 {exchange.reply.map(|text| folded("Reply", text, true))}
                 {exchange.stderr.map(|text| folded("Log", text, true))}
@@ -36,5 +48,9 @@ pub fn tries(exchanges: Vec<Exchange>, detail: Option<String>, request_open: boo
             </div>
         }
     };
-    view! { {exchanges.into_iter().zip(1..).map(one).collect_view()}{detail.map(|text| folded("Details", text, true))} }.into_any()
+    view! {
+        {exchanges.into_iter().zip(1..).map(one).collect_view()}
+        {detail.map(|text| folded("Details", text, true))}
+    }
+    .into_any()
 }

@@ -29,7 +29,8 @@ pub fn CheckNotice(playback: Playback) -> impl IntoView {
     let news = move || match verdict.get() {
         None if playback.game.read().autopilot => "Random moves are finishing the visitor's side.",
         None => {
-            "The agent passes this check by finishing the game without a fault. Resigning does not pass it."
+            "The agent passes this check by finishing the game without a fault. Resigning does \
+             not pass it."
         }
         Some(Some(Verdict::Ok)) => "The agent has passed its check.",
         Some(Some(verdict)) if verdict.is_fault() => "The agent has failed its check.",
@@ -38,10 +39,25 @@ pub fn CheckNotice(playback: Playback) -> impl IntoView {
     let may_hand_over =
         move || playback.is_live() && grant.read().is_some() && !playback.game.read().autopilot;
     Some(view! {
-        <section class="notice" class:good=move || verdict.get() == Some(Some(Verdict::Ok)) aria-label="Check">
-            <div><p>{news}</p><Trouble problem=errand.trouble /></div>
-            <button hidden=move || !may_hand_over() on:click=autopilot>"Finish with random moves"</button>
-            <a class="button" hidden=move || playback.is_live() href=format!("/agents/{agent}?game={}", game.record.game)>"Open its card"</a>
+        <section
+            class="notice"
+            class:good=move || verdict.get() == Some(Some(Verdict::Ok))
+            aria-label="Check"
+        >
+            <div>
+                <p>{news}</p>
+                <Trouble problem=errand.trouble />
+            </div>
+            <button hidden=move || !may_hand_over() on:click=autopilot>
+                "Finish with random moves"
+            </button>
+            <a
+                class="button"
+                hidden=move || playback.is_live()
+                href=format!("/agents/{agent}?game={}", game.record.game)
+            >
+                "Open its card"
+            </a>
         </section>
     })
 }

@@ -50,15 +50,37 @@ pub fn Controls(playback: Playback) -> impl IntoView {
                 max=move || playback.len()
                 value=ply.get_untracked()
                 prop:value=move || (playback.len(), ply.get()).1
-                on:input=move |event| playback.go_to(event_target_value(&event).parse().unwrap_or(0))
+                on:input=move |event| {
+                    playback.go_to(event_target_value(&event).parse().unwrap_or(0))
+                }
             />
-            <button aria-label="First move" title="First move (Home)" on:click=move |_| playback.go_to(0)>{icon(Glyph::First)}</button>
-            <button aria-label="Previous move" title="Previous move (←)" on:click=move |_| back()>{icon(Glyph::Back)}</button>
-            <button aria-label=move || if running.get() { "Pause" } else { "Autoplay" } title="Autoplay (Space)" on:click=move |_| playback.toggle()>
+            <button
+                aria-label="First move"
+                title="First move (Home)"
+                on:click=move |_| playback.go_to(0)
+            >
+                {icon(Glyph::First)}
+            </button>
+            <button aria-label="Previous move" title="Previous move (←)" on:click=move |_| back()>
+                {icon(Glyph::Back)}
+            </button>
+            <button
+                aria-label=move || if running.get() { "Pause" } else { "Autoplay" }
+                title="Autoplay (Space)"
+                on:click=move |_| playback.toggle()
+            >
                 {move || icon(if running.get() { Glyph::Pause } else { Glyph::Play })}
             </button>
-            <button aria-label="Next move" title="Next move (→)" on:click=move |_| forward()>{icon(Glyph::Forward)}</button>
-            <button aria-label="Last move" title="Last move (End)" on:click=move |_| playback.go_to(usize::MAX)>{icon(Glyph::Last)}</button>
+            <button aria-label="Next move" title="Next move (→)" on:click=move |_| forward()>
+                {icon(Glyph::Forward)}
+            </button>
+            <button
+                aria-label="Last move"
+                title="Last move (End)"
+                on:click=move |_| playback.go_to(usize::MAX)
+            >
+                {icon(Glyph::Last)}
+            </button>
         </div>
     }
 }

@@ -9,7 +9,10 @@ use crate::browser::copy_text_of;
 /// Both sides' moves share a number.
 fn numbered<V: IntoView>(ply: usize, action: V) -> impl IntoView + use<V> {
     let number = ply.is_multiple_of(2).then(|| view! { <i>{format!("{}. ", ply / 2 + 1)}</i> });
-    view! { {(ply > 0).then_some(" ")}<b>{number}{action}</b> }
+    view! {
+        {(ply > 0).then_some(" ")}
+        <b>{number}{action}</b>
+    }
 }
 
 pub fn transcript(moves: &[String]) -> impl IntoView + use<> {
@@ -29,13 +32,19 @@ pub fn History(playback: Playback) -> impl IntoView {
         let current = move || playback.ply.get() == ply + 1;
         numbered(
             ply,
-            view! { <span class:current=current on:click=move |_| playback.go_to(ply + 1)>{action}</span> },
+            view! {
+                <span class:current=current on:click=move |_| playback.go_to(ply + 1)>
+                    {action}
+                </span>
+            },
         )
     };
     let text = NodeRef::<html::P>::new();
     view! {
         <section class="history" aria-label="Moves">
-            <p class="transcript" node_ref=text><For each=moves key=Clone::clone children=written /></p>
+            <p class="transcript" node_ref=text>
+                <For each=moves key=Clone::clone children=written />
+            </p>
             <CopyButton text />
         </section>
     }
@@ -48,5 +57,9 @@ pub fn CopyButton(text: NodeRef<html::P>) -> impl IntoView {
         copied.set(text.get_untracked().is_some_and(|text| copy_text_of(&text)));
         set_timeout(move || _ = copied.try_set(false), std::time::Duration::from_secs(2));
     };
-    view! { <button class="small" on:click=copy>{move || if copied.get() { "Copied" } else { "Copy" }}</button> }
+    view! {
+        <button class="small" on:click=copy>
+            {move || if copied.get() { "Copied" } else { "Copy" }}
+        </button>
+    }
 }

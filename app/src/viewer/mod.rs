@@ -58,7 +58,9 @@ pub fn table(playback: Playback, address: String) -> impl IntoView {
         </div>
         <Controls playback />
         <History playback />
-        <div class="notes"><note::Note playback /></div>
+        <div class="notes">
+            <note::Note playback />
+        </div>
     }
 }
 

@@ -77,7 +77,18 @@ pub fn Note(playback: Playback) -> impl IntoView {
     };
     let tokens = move |side: Side| {
         let seat = playback.game.read().seats[side].clone();
-        (seat.tokens > 0).then(|| view! { <p class="about"><span><bdi>{seat.name}</bdi>" used "{count(seat.tokens, "token")}" in this game."</span></p> })
+        (seat.tokens > 0).then(|| {
+            view! {
+                <p class="about">
+                    <span>
+                        <bdi>{seat.name}</bdi>
+                        " used "
+                        {count(seat.tokens, "token")}
+                        " in this game."
+                    </span>
+                </p>
+            }
+        })
     };
     view! {
         {move || note.get().map(panel)}

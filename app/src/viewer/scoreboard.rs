@@ -23,13 +23,26 @@ pub fn Players(playback: Playback, #[prop(optional)] seat: Option<Seat>) -> impl
             <div class="player" class:to-move=to_move data-side=side.to_string()>
                 <span class="score">{move || playback.moment().scores[side]}</span>
                 <span class="who">
-                    <a href=taken.agent.map(|id| format!("/agents/{id}?game={}", playback.look.game))><bdi>{move || name(playback, seat, side)}</bdi></a>
-                    <small>{taken.rating.map_or(colour.into(), |rating| format!("{colour} · {rating}"))}</small>
+                    <a href=taken
+                        .agent
+                        .map(|id| format!("/agents/{id}?game={}", playback.look.game))>
+                        <bdi>{move || name(playback, seat, side)}</bdi>
+                    </a>
+                    <small>
+                        {taken
+                            .rating
+                            .map_or(colour.into(), |rating| format!("{colour} · {rating}"))}
+                    </small>
                 </span>
             </div>
         }
     };
-    view! { <div class="players" data-game=playback.look.game.to_string()>{player(Side::First)} {player(Side::Second)}</div> }
+    view! {
+        <div class="players" data-game=playback.look.game.to_string()>
+            {player(Side::First)}
+            {player(Side::Second)}
+        </div>
+    }
 }
 
 /// The headline and what there is to add to it.
@@ -83,7 +96,11 @@ pub fn StatusLine(playback: Playback, #[prop(optional)] seat: Option<Seat>) -> i
     let news = Memo::new(move |_| news(playback, seat));
     view! {
         // A board that nobody asked to watch must not chatter in a screen reader.
-        <p class="status" class:passed=move || playback.passer().is_some() role=seat.map(|_| "status")>
+        <p
+            class="status"
+            class:passed=move || playback.passer().is_some()
+            role=seat.map(|_| "status")
+        >
             <strong>{move || news.read().0.clone()}</strong>
             <span>{move || news.read().1.clone()}</span>
         </p>

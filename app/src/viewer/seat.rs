@@ -121,23 +121,30 @@ pub fn SeatActions(seat: Seat) -> impl IntoView {
     let live = Memo::new(move |_| playback.is_live());
     // One button takes the other's place, so that the controls below stay under the finger.
     let behind = move || !playback.playing.get() && !playback.at_end() && !sure.get();
-    let actions = move |side: Side| {
-        match live.get() {
+    let actions = move |side: Side| match live.get() {
         true => view! {
-            <button class="primary" hidden=move || !behind() on:click=move |_| playback.go_to(usize::MAX)>
+            <button
+                class="primary"
+                hidden=move || !behind()
+                on:click=move |_| playback.go_to(usize::MAX)
+            >
                 "Back to the game"
             </button>
             <button hidden=behind on:click=move |_| sure.update(|sure| *sure = !*sure)>
                 {move || if sure.get() { "Keep playing" } else { "Resign" }}
             </button>
-            <button class="danger" hidden=move || !sure.get() on:click=resign>"Yes, resign"</button>
+            <button class="danger" hidden=move || !sure.get() on:click=resign>
+                "Yes, resign"
+            </button>
         }
         .into_any(),
         false => view! {
-            <button class="primary" on:click=move |_| rematch(side)>"Rematch as "{playback.look.sides[!side]}</button>
+            <button class="primary" on:click=move |_| rematch(side)>
+                "Rematch as "
+                {playback.look.sides[!side]}
+            </button>
         }
         .into_any(),
-    }
     };
     view! {
         <div class="actions">{move || seat.side().map(actions)}</div>

@@ -141,7 +141,8 @@ pub(crate) async fn hold(tx: &mut Tx, mut needs: Vec<Need>) -> Result<Vec<Hold>>
             let whose = if *spender == Spender::Visitor { " for visitors" } else { "" };
             refuse!(
                 Busy,
-                "{holder} has too few of today's calls left{whose}. Its budget starts afresh at midnight UTC."
+                "{holder} has too few of today's calls left{whose}. Its budget starts afresh at \
+                 midnight UTC."
             );
         }
     }

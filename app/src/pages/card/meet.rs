@@ -19,9 +19,21 @@ pub fn Meet(card: RwSignal<Card>, look: &'static Look) -> impl IntoView {
                 class="primary"
                 data-side=side.to_string()
                 disabled=unavailable
-                on:click=move |_| errand.go(seats.take(NewGame { game, opponent: id(), side: Some(side) }))
+                on:click=move |_| {
+                    errand
+                        .go(
+                            seats
+                                .take(NewGame {
+                                    game,
+                                    opponent: id(),
+                                    side: Some(side),
+                                }),
+                        )
+                }
             >
-                <span class="disc"></span>"Play as "{look.sides[side]}
+                <span class="disc"></span>
+                "Play as "
+                {look.sides[side]}
             </button>
         }
     };
@@ -32,13 +44,22 @@ pub fn Meet(card: RwSignal<Card>, look: &'static Look) -> impl IntoView {
     view! {
         <div class="meet" hidden=move || card.read().agent.status == AgentStatus::Pending>
             <div class="actions">
-                {play(Side::First)}
-                {play(Side::Second)}
-                <button aria-haspopup="dialog" disabled=unavailable on:click=move |_| picking.set(true)>"Challenge"</button>
+                {play(Side::First)} {play(Side::Second)}
+                <button
+                    aria-haspopup="dialog"
+                    disabled=unavailable
+                    on:click=move |_| picking.set(true)
+                >
+                    "Challenge"
+                </button>
             </div>
             <Trouble problem=errand.trouble />
             <Sheet open=picking label="Challenge">
-                <AgentSearch placeholder="Pick an agent for it to meet" opponents_of=(id(), game) on_pick />
+                <AgentSearch
+                    placeholder="Pick an agent for it to meet"
+                    opponents_of=(id(), game)
+                    on_pick
+                />
             </Sheet>
         </div>
     }

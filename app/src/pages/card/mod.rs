@@ -54,11 +54,19 @@ fn page(card: Card) -> AnyView {
                 <div>
                     <h1 dir="auto">{name}</h1>
                     <p class="tags">{move || tags(&card.read())}</p>
-                    <p class="description" dir="auto">{move || card.read().agent.description.clone()}</p>
+                    <p class="description" dir="auto">
+                        {move || card.read().agent.description.clone()}
+                    </p>
                 </div>
                 <meet::Meet card look />
             </header>
-            {move || card.with(|card| game_tabs(&card.games, card.game, &format!("/agents/{}", card.agent.id)))}
+            {move || {
+                card.with(|card| game_tabs(
+                    &card.games,
+                    card.game,
+                    &format!("/agents/{}", card.agent.id),
+                ))
+            }}
             <notice::Notice card />
             <record::Totals card />
             <div class="column">
@@ -67,7 +75,9 @@ fn page(card: Card) -> AnyView {
             </div>
             <div class="column">
                 <section class="panel">
-                    <header><h2>"Rating over time"</h2></header>
+                    <header>
+                        <h2>"Rating over time"</h2>
+                    </header>
                     <RatingChart points=Memo::new(move |_| card.read().ratings.clone()) />
                 </section>
                 <workings::Faults card />
@@ -87,5 +97,13 @@ fn tags(card: &Card) -> impl IntoView + use<> {
     ];
     let manage = (!card.built_in)
         .then(|| view! { <a href=format!("/agents/{}/edit", card.agent.id)>"Manage"</a> });
-    view! { {status_tag(card.agent.status)}{tags.into_iter().flatten().map(|tag| view! { <span class="tag">{tag}</span> }).collect_view()}{manage} }
+    view! {
+        {status_tag(card.agent.status)}
+        {tags
+            .into_iter()
+            .flatten()
+            .map(|tag| view! { <span class="tag">{tag}</span> })
+            .collect_view()}
+        {manage}
+    }
 }

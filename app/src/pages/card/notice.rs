@@ -81,15 +81,33 @@ pub fn Notice(card: RwSignal<Card>) -> impl IntoView {
     move || {
         let (status, hindrance, check, version, newest, vetted) = state.get();
         let (heading, text) = match (status, &hindrance) {
-            (AgentStatus::Offline, Some(hindrance)) => ("Offline".into(), hindrance.message.clone()),
-            (AgentStatus::Disabled, Some(hindrance)) if hindrance.command.is_none() => ("Disabled".into(), hindrance.message.clone()),
-            (AgentStatus::Disabled, _) => ("Disabled".into(), "Its owner has taken it off this ladder.".into()),
-            (AgentStatus::Pending, _) if vetted => ("Not on the ladder yet".into(), "It joins the ladder once it has finished a game against Random without a fault.".into()),
+            (AgentStatus::Offline, Some(hindrance)) => {
+                ("Offline".into(), hindrance.message.clone())
+            }
+            (AgentStatus::Disabled, Some(hindrance)) if hindrance.command.is_none() => {
+                ("Disabled".into(), hindrance.message.clone())
+            }
+            (AgentStatus::Disabled, _) => {
+                ("Disabled".into(), "Its owner has taken it off this ladder.".into())
+            }
+            (AgentStatus::Pending, _) if vetted => (
+                "Not on the ladder yet".into(),
+                "It joins the ladder once it has finished a game against Random without a fault."
+                    .into(),
+            ),
             (AgentStatus::Pending, _) => (
                 "One game to go".into(),
-                "It joins the ladder once it has finished a game against a person without a fault. Who wins does not matter, and random moves can finish your side.".into(),
+                "It joins the ladder once it has finished a game against a person without a \
+                 fault. Who wins does not matter, and random moves can finish your side."
+                    .into(),
             ),
-            _ if newest > version => (format!("Version {newest} is not playing yet"), format!("Version {version} plays on until it has finished a game against Random without a fault.")),
+            _ if newest > version => (
+                format!("Version {newest} is not playing yet"),
+                format!(
+                    "Version {version} plays on until it has finished a game against Random without \
+                 a fault."
+                ),
+            ),
             _ => return None,
         };
         let ended = check
@@ -104,12 +122,28 @@ pub fn Notice(card: RwSignal<Card>) -> impl IntoView {
                 <div>
                     <h2>{heading}</h2>
                     <p>{text}</p>
-                    {command.map(|command| view! { <pre>{command}</pre><small>"It comes online by itself."</small> })}
+                    {command
+                        .map(|command| {
+                            view! {
+                                <pre>{command}</pre>
+                                <small>"It comes online by itself."</small>
+                            }
+                        })}
                     {check.map(|check| untrack(|| report(id(), check)))}
                     <Trouble problem=errand.trouble />
                 </div>
-                {(status == AgentStatus::Pending && !vetted).then(|| view! { <button class="primary caps" on:click=play>"Play"</button> })}
-                {move || may_recheck().then(|| view! { <button on:click=check_again>"Check again"</button> })}
+                {(status == AgentStatus::Pending && !vetted)
+                    .then(|| {
+                        view! {
+                            <button class="primary caps" on:click=play>
+                                "Play"
+                            </button>
+                        }
+                    })}
+                {move || {
+                    may_recheck()
+                        .then(|| view! { <button on:click=check_again>"Check again"</button> })
+                }}
             </section>
         })
     }

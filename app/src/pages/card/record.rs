@@ -5,20 +5,41 @@ use crate::parts::{pager, rating, tally_bar, tally_cells};
 use crate::words::{count, duration, memory};
 
 fn figure(label: &'static str, value: AnyView, note: AnyView) -> impl IntoView {
-    view! { <div class="panel"><dt>{label}</dt><dd>{value}</dd><dd class="note">{note}</dd></div> }
+    view! {
+        <div class="panel">
+            <dt>{label}</dt>
+            <dd>{value}</dd>
+            <dd class="note">{note}</dd>
+        </div>
+    }
 }
 
 fn tally(label: &'static str, tally: Tally) -> impl IntoView {
     let Tally { wins, draws, losses } = tally;
     let value = view! {
-        {wins}<small><abbr title="wins">"W"</abbr></small>" "
-        {draws}<small><abbr title="draws">"D"</abbr></small>" "
-        {losses}<small><abbr title="losses">"L"</abbr></small>
+        {wins}
+        <small>
+            <abbr title="wins">"W"</abbr>
+        </small>
+        " "
+        {draws}
+        <small>
+            <abbr title="draws">"D"</abbr>
+        </small>
+        " "
+        {losses}
+        <small>
+            <abbr title="losses">"L"</abbr>
+        </small>
     };
     figure(
         label,
         value.into_any(),
-        view! { {count(tally.games(), "game")}{tally_bar(tally)} }.into_any(),
+        view! {
+            {count(tally.games(), "game")}
+            {tally_bar(tally)}
+        }
+        .into_any(),
     )
 }
 
@@ -47,8 +68,11 @@ pub fn Totals(card: RwSignal<Card>) -> impl IntoView {
             });
         view! {
             <dl class="figures">
-                {figure("Rating", standing.map_or_else(|| "–".into_any(), rating), place.into_any())}
-                {tally("Against agents", card.against_agents)}
+                {figure(
+                    "Rating",
+                    standing.map_or_else(|| "–".into_any(), rating),
+                    place.into_any(),
+                )} {tally("Against agents", card.against_agents)}
                 {tally("Against people", card.against_people)}
                 {figure("Time a move", time.into_any(), memory.into_any())}
             </dl>
@@ -64,7 +88,9 @@ pub fn Opponents(card: RwSignal<Card>) -> impl IntoView {
         view! {
             <tr>
                 <th class="name" scope="row">
-                    <a href=format!("/versus/{id}/{}?game={game}", rivalry.opponent) dir="auto">{rivalry.name.clone()}</a>
+                    <a href=format!("/versus/{id}/{}?game={game}", rivalry.opponent) dir="auto">
+                        {rivalry.name.clone()}
+                    </a>
                 </th>
                 <td class="quiet">{rivalry.rating}</td>
                 {tally_cells(rivalry.tally)}
@@ -73,21 +99,41 @@ pub fn Opponents(card: RwSignal<Card>) -> impl IntoView {
     };
     view! {
         <section class="panel opponents">
-            <header><h2>"Opponents"</h2><p>"A row opens their games."</p></header>
+            <header>
+                <h2>"Opponents"</h2>
+                <p>"A row opens their games."</p>
+            </header>
             <table class="rows" hidden=move || card.read().opponents.is_empty()>
                 <thead>
                     <tr>
                         <th class="name">"Against"</th>
                         <th>"Rating"</th>
-                        <th><abbr title="Wins">"W"</abbr></th>
-                        <th><abbr title="Draws">"D"</abbr></th>
-                        <th><abbr title="Losses">"L"</abbr></th>
-                        <th class="wide"><span class="unseen">"Share of wins"</span></th>
+                        <th>
+                            <abbr title="Wins">"W"</abbr>
+                        </th>
+                        <th>
+                            <abbr title="Draws">"D"</abbr>
+                        </th>
+                        <th>
+                            <abbr title="Losses">"L"</abbr>
+                        </th>
+                        <th class="wide">
+                            <span class="unseen">"Share of wins"</span>
+                        </th>
                     </tr>
                 </thead>
                 <tbody>{move || card.read().opponents.iter().map(&row).collect_view()}</tbody>
             </table>
-            {move || card.read().opponents.is_empty().then(|| view! { <p class="empty">"It has not finished a game against an agent yet."</p> })}
+            {move || {
+                card.read()
+                    .opponents
+                    .is_empty()
+                    .then(|| {
+                        view! {
+                            <p class="empty">"It has not finished a game against an agent yet."</p>
+                        }
+                    })
+            }}
             {move || pager(card.read().paging, &address)}
         </section>
     }

@@ -10,7 +10,13 @@ use crate::words::{count, duration, verdict};
 #[component]
 pub fn Faults(card: RwSignal<Card>) -> impl IntoView {
     let row = |FaultCount { verdict: fault, games, latest }| {
-        view! { <li><span>{verdict(fault)}</span><b>{count(games, "game")}</b><a href=format!("/games/{latest}")>"See the latest"</a></li> }
+        view! {
+            <li>
+                <span>{verdict(fault)}</span>
+                <b>{count(games, "game")}</b>
+                <a href=format!("/games/{latest}")>"See the latest"</a>
+            </li>
+        }
     };
     move || {
         let card = card.read();
@@ -24,9 +30,14 @@ pub fn Faults(card: RwSignal<Card>) -> impl IntoView {
         });
         Some(view! {
             <section class="panel">
-                <header><h2>"Faults"</h2><p>{limit}</p></header>
+                <header>
+                    <h2>"Faults"</h2>
+                    <p>{limit}</p>
+                </header>
                 <ul class="entries">{card.faults.iter().cloned().map(row).collect_view()}</ul>
-                <p class="panel-foot quiet">{card.faults.is_empty().then_some("It has lost no game by a fault. ")}{tries}</p>
+                <p class="panel-foot quiet">
+                    {card.faults.is_empty().then_some("It has lost no game by a fault. ")}{tries}
+                </p>
             </section>
         })
     }
@@ -59,8 +70,15 @@ pub fn Text(card: RwSignal<Card>) -> impl IntoView {
         let (heading, text) = text.get()?;
         Some(view! {
             <section class="note panel">
-                <header><h2>{heading}</h2><a class="button small" href=format!("/agents/new?fork={id}")>"Fork"</a></header>
-                <pre tabindex="0" dir="auto">{text}</pre>
+                <header>
+                    <h2>{heading}</h2>
+                    <a class="button small" href=format!("/agents/new?fork={id}")>
+                        "Fork"
+                    </a>
+                </header>
+                <pre tabindex="0" dir="auto">
+                    {text}
+                </pre>
             </section>
         })
     }

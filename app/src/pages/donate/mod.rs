@@ -39,7 +39,11 @@ pub fn DonatePage() -> impl IntoView {
         view! {
             <Title text=format!("Donate to {name}") />
             <div class="narrow">
-                <h1 class="page-title">"Donate to "<a href=format!("/agents/{id}") rel="external"><bdi>{name}</bdi></a></h1>
+                <h1 class="page-title">
+                    "Donate to "<a href=format!("/agents/{id}") rel="external">
+                        <bdi>{name}</bdi>
+                    </a>
+                </h1>
                 <section class="panel padded">{step}</section>
             </div>
         }
@@ -68,16 +72,42 @@ fn Announce(id: AgentId, recipient: String, network: String) -> impl IntoView {
         errand.go(send(id.clone(), new));
     };
     let preset = move |preset: &'static str| {
-        view! { <button type="button" aria-pressed=move || (*amount.read() == preset).to_string() on:click=move |_| amount.set(preset.into())>{preset}</button> }
+        view! {
+            <button
+                type="button"
+                aria-pressed=move || (*amount.read() == preset).to_string()
+                on:click=move |_| amount.set(preset.into())
+            >
+                {preset}
+            </button>
+        }
     };
-    let amounts = view! { <div class="amounts">{AMOUNTS.map(preset)}{bound_line("amount", "text", "", amount).attr("inputmode", "decimal")}</div> };
+    let amounts = view! {
+        <div class="amounts">
+            {AMOUNTS.map(preset)}
+            {bound_line("amount", "text", "", amount).attr("inputmode", "decimal")}
+        </div>
+    };
     view! {
         <Form on_submit=announce>
-            <p>"It goes straight from your wallet to "<b>{recipient}</b>" on "{network}". The arena never holds funds or keys."</p>
-            {field(errand.trouble, "donor", "Your NEAR account", "This browser remembers it.", bound_line("donor", "text", "alice.near", donor))}
+            <p>
+                "It goes straight from your wallet to "<b>{recipient}</b>" on "{network}
+                ". The arena never holds funds or keys."
+            </p>
+            {field(
+                errand.trouble,
+                "donor",
+                "Your NEAR account",
+                "This browser remembers it.",
+                bound_line("donor", "text", "alice.near", donor),
+            )}
             {field(errand.trouble, "amount", "Amount in NEAR", "", amounts.into_any())}
             <FormTrouble trouble=errand.trouble />
-            <div class="actions"><button class="primary" aria-busy=move || errand.busy.get().to_string()>"Continue"</button></div>
+            <div class="actions">
+                <button class="primary" aria-busy=move || errand.busy.get().to_string()>
+                    "Continue"
+                </button>
+            </div>
         </Form>
     }
 }
@@ -105,34 +135,84 @@ fn Announced(donation: Donation, in_page: Option<InPage>) -> impl IntoView {
         let Donation { donor, recipient, amount, network, hash, link, .. } = donation.get();
         view! {
             <dl class="summary">
-                <dt>"Amount"</dt><dd><b>{amount}</b></dd>
-                <dt>"To"</dt><dd>{recipient}</dd>
-                <dt>"From"</dt><dd>{donor}</dd>
-                <dt>"Network"</dt><dd>{network}</dd>
-                {link.map(|link| view! { <dt>"Transaction"</dt><dd><a href=link rel="external noopener noreferrer" target="_blank">{hash}</a></dd> })}
+                <dt>"Amount"</dt>
+                <dd>
+                    <b>{amount}</b>
+                </dd>
+                <dt>"To"</dt>
+                <dd>{recipient}</dd>
+                <dt>"From"</dt>
+                <dd>{donor}</dd>
+                <dt>"Network"</dt>
+                <dd>{network}</dd>
+                {link
+                    .map(|link| {
+                        view! {
+                            <dt>"Transaction"</dt>
+                            <dd>
+                                <a href=link rel="external noopener noreferrer" target="_blank">
+                                    {hash}
+                                </a>
+                            </dd>
+                        }
+                    })}
             </dl>
         }
     };
     let message = move || donation.read().message.clone();
-    let step = move || {
-        match state.get() {
+    let step = move || match state.get() {
         DonationState::Confirming => view! {
-            <div class="notice" role="status"><div><h2>"Confirming…"</h2><p>{message}" You may close this page: the arena keeps asking."</p></div></div>
+            <div class="notice" role="status">
+                <div>
+                    <h2>"Confirming…"</h2>
+                    <p>{message}" You may close this page: the arena keeps asking."</p>
+                </div>
+            </div>
         }
         .into_any(),
         DonationState::Confirmed => view! {
-            <div class="notice good" role="status"><div><h2>"Thank you!"</h2><p>"The chain has confirmed your donation."</p></div></div>
-            <div class="actions"><a class="button" href=format!("/agents/{}", donation.read_untracked().agent) rel="external">"Back to the agent"</a></div>
+            <div class="notice good" role="status">
+                <div>
+                    <h2>"Thank you!"</h2>
+                    <p>"The chain has confirmed your donation."</p>
+                </div>
+            </div>
+            <div class="actions">
+                <a
+                    class="button"
+                    href=format!("/agents/{}", donation.read_untracked().agent)
+                    rel="external"
+                >
+                    "Back to the agent"
+                </a>
+            </div>
         }
         .into_any(),
         DonationState::Rejected => view! {
-            <p class="trouble" role="alert">"This does not count as a donation. "{message}</p>
-            <pay::ByHand donation=donation.get_untracked() errand=Errand::new() hash=RwSignal::default() />
-            <p><a href=format!("/agents/{}/donate", donation.read_untracked().agent)>"Start again"</a></p>
+            <p class="trouble" role="alert">
+                "This does not count as a donation. "
+                {message}
+            </p>
+            <pay::ByHand
+                donation=donation.get_untracked()
+                errand=Errand::new()
+                hash=RwSignal::default()
+            />
+            <p>
+                <a href=format!(
+                    "/agents/{}/donate",
+                    donation.read_untracked().agent,
+                )>"Start again"</a>
+            </p>
         }
         .into_any(),
-        DonationState::Announced => view! { <pay::Ways donation=donation.get_untracked() in_page=in_page.clone() /> }.into_any(),
-    }
+        DonationState::Announced => {
+            view! { <pay::Ways donation=donation.get_untracked() in_page=in_page.clone() /> }
+                .into_any()
+        }
     };
-    view! { {summary}{step} }
+    view! {
+        {summary}
+        {step}
+    }
 }

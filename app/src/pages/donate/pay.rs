@@ -55,7 +55,13 @@ pub fn Ways(donation: Donation, in_page: Option<InPage>) -> impl IntoView {
     let redirect_first =
         donation.sign_path.is_some() && (donation.network != "mainnet" || in_page.is_none());
     let class = |first| if first { "button primary" } else { "button" };
-    let missing = in_page.is_none().then(|| view! { <small>"This arena was built without NEAR Connect, so it cannot take payment in the page."</small> });
+    let missing = in_page.is_none().then(|| {
+        view! {
+            <small>
+                "This arena was built without NEAR Connect, so it cannot take payment in the page."
+            </small>
+        }
+    });
     let connect = in_page.map(|InPage { wallet_list }| {
         let donation = donation.clone();
         let pay = move |_| {
@@ -67,12 +73,37 @@ pub fn Ways(donation: Donation, in_page: Option<InPage>) -> impl IntoView {
                 confirm(&donation, paid).await
             });
         };
-        view! { <button class=class(!redirect_first) aria-busy=move || errand.busy.get().to_string() on:click=pay>"Pay with NEAR Connect"</button> }
+        view! {
+            <button
+                class=class(!redirect_first)
+                aria-busy=move || errand.busy.get().to_string()
+                on:click=pay
+            >
+                "Pay with NEAR Connect"
+            </button>
+        }
     });
-    let redirect = donation.sign_path.clone().map(|path| view! { <a class=class(redirect_first) href=path rel="external">"Pay in the web wallet"</a> });
+    let redirect = donation.sign_path.clone().map(|path| {
+        view! {
+            <a class=class(redirect_first) href=path rel="external">
+                "Pay in the web wallet"
+            </a>
+        }
+    });
     view! {
-        {returned.map(|words| view! { <p class="trouble" role="alert">{words}</p> })}
-        <div class="actions">{connect}{redirect}<a class="button" href=format!("/agents/{}/donate", donation.agent)>"Change"</a></div>
+        {returned
+            .map(|words| {
+                view! {
+                    <p class="trouble" role="alert">
+                        {words}
+                    </p>
+                }
+            })}
+        <div class="actions">
+            {connect}{redirect}<a class="button" href=format!("/agents/{}/donate", donation.agent)>
+                "Change"
+            </a>
+        </div>
         {missing}
         <FormTrouble trouble=errand.trouble />
         <hr />
@@ -85,12 +116,26 @@ pub fn Ways(donation: Donation, in_page: Option<InPage>) -> impl IntoView {
 pub fn ByHand(donation: Donation, errand: Errand, hash: RwSignal<String>) -> impl IntoView {
     let (command, text) = (donation.command.clone(), NodeRef::<html::P>::new());
     view! {
-        <p class="quiet">"Send the amount to the account above, or run this command. Then enter the transaction here."</p>
-        <div class="command"><p node_ref=text>{command}</p><CopyButton text /></div>
-        <Form on_submit=move || errand.go(confirm(&donation, hash.get_untracked()))>
-            {field(errand.trouble, "hash", "Transaction hash or explorer link", "", bound_line("hash", "text", "", hash))}
-            <FormTrouble trouble=errand.trouble />
-            <div class="actions"><button aria-busy=move || errand.busy.get().to_string()>"Confirm"</button></div>
+        <p class="quiet">
+            "Send the amount to the account above, or run this command. Then enter the \
+             transaction here."
+        </p>
+        <div class="command">
+            <p node_ref=text>{command}</p>
+            <CopyButton text />
+        </div>
+        <Form on_submit=move || {
+            errand.go(confirm(&donation, hash.get_untracked()))
+        }>
+            {field(
+                errand.trouble,
+                "hash",
+                "Transaction hash or explorer link",
+                "",
+                bound_line("hash", "text", "", hash),
+            )} <FormTrouble trouble=errand.trouble /> <div class="actions">
+                <button aria-busy=move || errand.busy.get().to_string()>"Confirm"</button>
+            </div>
         </Form>
     }
 }

@@ -120,7 +120,8 @@ pub fn Editor(
     let (pin_label, pin_help) = match is_new {
         true => (
             "PIN",
-            "Write this down, or choose your own of 10 characters or more. It is the only way back to the agent.",
+            "Write this down, or choose your own of 10 characters or more. It is the only way \
+             back to the agent.",
         ),
         false => {
             ("New PIN", "Leave it blank to keep the PIN. A new one logs every other browser out.")
@@ -134,25 +135,76 @@ pub fn Editor(
                     {games(editing)}
                     <hr />
                     {fields.text("name", "Name", "", "", |draft| &mut draft.name)}
-                    {fields.area("description", "Description", "Optional. Search finds it.", 2, |draft| &mut draft.description)}
+                    {fields
+                        .area(
+                            "description",
+                            "Description",
+                            "Optional. Search finds it.",
+                            2,
+                            |draft| &mut draft.description,
+                        )}
                     {fields.text("pin", pin_label, pin_help, "", |draft| &mut draft.pin)}
-                    {fields.text("near_account", "Your NEAR account", "Optional. Visitors can then donate to you.", "alice.near", |draft| &mut draft.near_account)}
-                    {fields.flag("Public: anyone may read its prompt or source and its replies, and fork it", false, |draft| &mut draft.public)}
-                    {(!is_new).then(|| fields.flag("Disabled: it starts no new games and leaves the ladder", false, |draft| &mut draft.disabled))}
-                    <details class="more"><summary>"More settings"</summary><kinds::More editing /></details>
-                    {move || kinds::cost(editing).map(|cost| view! { <p class="notice">{cost}</p> })}
+                    {fields
+                        .text(
+                            "near_account",
+                            "Your NEAR account",
+                            "Optional. Visitors can then donate to you.",
+                            "alice.near",
+                            |draft| &mut draft.near_account,
+                        )}
+                    {fields
+                        .flag(
+                            "Public: anyone may read its prompt or source and its replies, and \
+                             fork it",
+                            false,
+                            |draft| &mut draft.public,
+                        )}
+                    {(!is_new)
+                        .then(|| {
+                            fields
+                                .flag(
+                                    "Disabled: it starts no new games and leaves the ladder",
+                                    false,
+                                    |draft| &mut draft.disabled,
+                                )
+                        })}
+                    <details class="more">
+                        <summary>"More settings"</summary>
+                        <kinds::More editing />
+                    </details>
+                    {move || {
+                        kinds::cost(editing).map(|cost| view! { <p class="notice">{cost}</p> })
+                    }}
                     <FormTrouble trouble=errand.trouble />
                     <div class="actions">
-                        <button class="primary caps" aria-busy=move || errand.busy.get().to_string()>"Save"</button>
-                        <button type="button" aria-busy=move || trial.busy().to_string() on:click=move |_| trial.run()>"Test"</button>
+                        <button
+                            class="primary caps"
+                            aria-busy=move || errand.busy.get().to_string()
+                        >
+                            "Save"
+                        </button>
+                        <button
+                            type="button"
+                            aria-busy=move || trial.busy().to_string()
+                            on:click=move |_| trial.run()
+                        >
+                            "Test"
+                        </button>
                     </div>
                 </Form>
             </section>
             <div class="aside">
-                {errors.map(|errors| view! { <section class="note panel"><header><h2>"This version does not compile"</h2></header><pre tabindex="0">{errors}</pre></section> })}
-                <trial::Outcome trial />
-                <trial::Preview editing />
-                {children()}
+                {errors
+                    .map(|errors| {
+                        view! {
+                            <section class="note panel">
+                                <header>
+                                    <h2>"This version does not compile"</h2>
+                                </header>
+                                <pre tabindex="0">{errors}</pre>
+                            </section>
+                        }
+                    })} <trial::Outcome trial /> <trial::Preview editing /> {children()}
             </div>
         </div>
     }
@@ -174,7 +226,11 @@ fn games(editing: Editing) -> Option<AnyView> {
         });
         Some(checkbox(look(game)?.title, entered, set))
     };
-    let boxes = view! { <div id="games" class="checks" role="group" aria-label="Games" tabindex="-1">{offered.iter().map(game).collect_view()}</div> };
+    let boxes = view! {
+        <div id="games" class="checks" role="group" aria-label="Games" tabindex="-1">
+            {offered.iter().map(game).collect_view()}
+        </div>
+    };
     (offered.len() > 1).then(|| {
         field(
             fields.trouble,

@@ -125,10 +125,18 @@ impl Fields {
         let option = |(value, label): (String, String)| {
             let own = Some(value.clone());
             let selected = Signal::derive(move || chosen.get() == own);
-            view! { <option value=value selected=selected.get_untracked() prop:selected=selected>{label}</option> }
+            view! {
+                <option value=value selected=selected.get_untracked() prop:selected=selected>
+                    {label}
+                </option>
+            }
         };
         let control = view! {
-            <select id=name aria-describedby=format!("{name}-note") on:change=move |event| set.run(event_target_value(&event))>
+            <select
+                id=name
+                aria-describedby=format!("{name}-note")
+                on:change=move |event| set.run(event_target_value(&event))
+            >
                 {choices.into_iter().map(option).collect_view()}
             </select>
         };
@@ -139,7 +147,12 @@ impl Fields {
 pub fn checkbox(label: &'static str, checked: Signal<bool>, set: Callback<bool>) -> AnyView {
     view! {
         <label class="check">
-            <input type="checkbox" checked=checked.get_untracked() prop:checked=checked on:change=move |event| set.run(event_target_checked(&event)) />
+            <input
+                type="checkbox"
+                checked=checked.get_untracked()
+                prop:checked=checked
+                on:change=move |event| set.run(event_target_checked(&event))
+            />
             {label}
         </label>
     }

@@ -43,7 +43,8 @@ pub fn Kinds(editing: Editing) -> impl IntoView {
         };
         view! {
             <button type="button" aria-pressed=move || chosen().to_string() on:click=choose>
-                <b>{words::kind(kind)}</b><small>{note}</small>
+                <b>{words::kind(kind)}</b>
+                <small>{note}</small>
             </button>
         }
     };
@@ -66,7 +67,9 @@ pub fn Kinds(editing: Editing) -> impl IntoView {
         })
     };
     view! {
-        <div class="kinds" role="group" aria-label="Kind of agent">{KINDS.iter().map(tab).collect_view()}</div>
+        <div class="kinds" role="group" aria-label="Kind of agent">
+            {KINDS.iter().map(tab).collect_view()}
+        </div>
         {own_fields}
         {move || (editing.kind.get() != AgentKind::Program).then(|| untrack(seconds))}
     }
@@ -87,7 +90,14 @@ fn remote(editing: Editing, help: &str, example: &str, key: Option<&'static str>
     let drop_key = Callback::new(move |on| editing.drop_secret.set(on));
     view! {
         {fields.text("url", "Address", help, example, |draft| &mut draft.url)}
-        {key.map(|label| field(fields.trouble, "secret", label, key_help, fields.line("secret", "password", "", |draft| &mut draft.secret)))}
+        {key
+            .map(|label| field(
+                fields.trouble,
+                "secret",
+                label,
+                key_help,
+                fields.line("secret", "password", "", |draft| &mut draft.secret),
+            ))}
         {has_key.then(|| checkbox("Remove the stored key", editing.drop_secret.into(), drop_key))}
     }
     .into_any()
@@ -113,8 +123,13 @@ fn hub(editing: Editing) -> AnyView {
     };
     view! {
         <div class="notice">
-            <p>"This arena has no NEAR AI hub. The public hub is reported closed, and the operator has set no other."</p>
-            <button type="button" on:click=use_cloud>"Use a prompt on NEAR AI Cloud"</button>
+            <p>
+                "This arena has no NEAR AI hub. The public hub is reported closed, and the \
+                 operator has set no other."
+            </p>
+            <button type="button" on:click=use_cloud>
+                "Use a prompt on NEAR AI Cloud"
+            </button>
         </div>
     }
     .into_any()
@@ -132,12 +147,30 @@ fn prompt(editing: Editing) -> AnyView {
         usual
     };
     Effect::new(follow_games);
-    let placeholder = |(name, meaning): (String, String)| view! { <div><dt><code>{format!("{{{name}}}")}</code></dt><dd>{meaning}</dd></div> };
+    let placeholder = |(name, meaning): (String, String)| {
+        view! {
+            <div>
+                <dt>
+                    <code>{format!("{{{name}}}")}</code>
+                </dt>
+                <dd>{meaning}</dd>
+            </div>
+        }
+    };
     view! {
-        {fields.area("prompt", "Prompt", "Words in braces are filled in for each move.", 12, |draft| &mut draft.prompt)}
+        {fields
+            .area(
+                "prompt",
+                "Prompt",
+                "Words in braces are filled in for each move.",
+                12,
+                |draft| &mut draft.prompt,
+            )}
         <details class="more">
             <summary>"Placeholders"</summary>
-            <dl class="placeholders">{offer.placeholders.into_iter().map(placeholder).collect_view()}</dl>
+            <dl class="placeholders">
+                {offer.placeholders.into_iter().map(placeholder).collect_view()}
+            </dl>
         </details>
         {model(editing)}
     }
@@ -165,7 +198,8 @@ fn model(editing: Editing) -> AnyView {
     }
     let help = match offer.models.is_empty() {
         true => {
-            "This arena has no model of its own now. Its operator adds one by starting Ollama and running: ollama pull llama3.2"
+            "This arena has no model of its own now. Its operator adds one by starting Ollama \
+             and running: ollama pull llama3.2"
         }
         false => "The arena's own models cost you nothing.",
     };
@@ -180,11 +214,26 @@ fn model(editing: Editing) -> AnyView {
             "Any OpenAI-compatible server: OpenAI, OpenRouter, NEAR AI Cloud, Ollama or llama.cpp.";
         view! {
             {remote(editing, help, "https://api.openai.com/v1", Some("API key"))}
-            {fields.text("model", "Model's name", "As that server calls it.", "", |draft| &mut draft.model)}
+            {fields
+                .text(
+                    "model",
+                    "Model's name",
+                    "As that server calls it.",
+                    "",
+                    |draft| &mut draft.model,
+                )}
         }
     };
     view! {
-        {fields.select("house_model", "Model", help, all, chosen.or(Some(String::new())).into(), choose)}
+        {fields
+            .select(
+                "house_model",
+                "Model",
+                help,
+                all,
+                chosen.or(Some(String::new())).into(),
+                choose,
+            )}
         {
             let own = Memo::new(move |_| own.get());
             move || own.get().then(|| untrack(own_fields))
@@ -221,8 +270,23 @@ pub fn More(editing: Editing) -> impl IntoView {
         });
         view! {
             {fields.flag("Have the server allow only legal moves", true, |draft| &mut draft.schema)}
-            {fields.number("max_tokens", "Most tokens in a reply", "Reasoning counts too.", "4096", |draft| &mut draft.max_tokens)}
-            {fields.select("cap_field", "That limit's name", "Servers differ in which they read.", all, chosen.into(), set)}
+            {fields
+                .number(
+                    "max_tokens",
+                    "Most tokens in a reply",
+                    "Reasoning counts too.",
+                    "4096",
+                    |draft| &mut draft.max_tokens,
+                )}
+            {fields
+                .select(
+                    "cap_field",
+                    "That limit's name",
+                    "Servers differ in which they read.",
+                    all,
+                    chosen.into(),
+                    set,
+                )}
         }
     };
     let spent = editing
@@ -245,9 +309,36 @@ pub fn More(editing: Editing) -> impl IntoView {
             view! {
                 {(kind == AgentKind::Prompt).then(chat)}
                 {in_text.then(|| numbering(kind))}
-            {in_text.then(|| fields.number("second_tries", "Second tries", "How often it is asked again after a missing or illegal move.", "2", |draft| &mut draft.second_tries))}
-                {fields.number("games_at_once", "Games at once", "Others wait in the queue, off the clock.", "4", |draft| &mut draft.games_at_once)}
-                {in_text.then(|| fields.number("calls_a_day", "Calls a day", &budget, &usual_calls, |draft| &mut draft.calls_a_day))}
+                {in_text
+                    .then(|| {
+                        fields
+                            .number(
+                                "second_tries",
+                                "Second tries",
+                                "How often it is asked again after a missing or illegal move.",
+                                "2",
+                                |draft| &mut draft.second_tries,
+                            )
+                    })}
+                {fields
+                    .number(
+                        "games_at_once",
+                        "Games at once",
+                        "Others wait in the queue, off the clock.",
+                        "4",
+                        |draft| &mut draft.games_at_once,
+                    )}
+                {in_text
+                    .then(|| {
+                        fields
+                            .number(
+                                "calls_a_day",
+                                "Calls a day",
+                                &budget,
+                                &usual_calls,
+                                |draft| &mut draft.calls_a_day,
+                            )
+                    })}
             }
         })
     }
@@ -275,6 +366,7 @@ pub fn cost(editing: Editing) -> Option<String> {
         "Its check and placement take"
     };
     Some(format!(
-        "{what} up to {calls} calls {whose}, and more if it needs second tries. Games stop starting at {budget} calls a day."
+        "{what} up to {calls} calls {whose}, and more if it needs second tries. Games stop \
+         starting at {budget} calls a day."
     ))
 }

@@ -34,12 +34,20 @@ pub fn Owned(agent: AgentBrief, offer: Offer) -> impl IntoView {
     let editor = move |(setup, token): (Setup, String)| {
         let (draft, versions) = (setup.settings.clone(), setup.versions.clone());
         let existing = Existing { id: id.get_value(), token, setup };
-        view! { <Editor offer=offer.clone() draft existing><Versions id=id.get_value() versions shown=version.get() /></Editor> }
+        view! {
+            <Editor offer=offer.clone() draft existing>
+                <Versions id=id.get_value() versions shown=version.get() />
+            </Editor>
+        }
     };
     let title = format!("Manage {}", agent.name);
     view! {
         <Title text=title />
-        <h1 class="page-title">"Manage "<a href=format!("/agents/{}", agent.id)><bdi>{agent.name}</bdi></a></h1>
+        <h1 class="page-title">
+            "Manage "<a href=format!("/agents/{}", agent.id)>
+                <bdi>{agent.name}</bdi>
+            </a>
+        </h1>
         <Trouble problem=trouble />
         {move || token.read().is_none().then(|| view! { <PinForm id /> })}
         {move || {
@@ -65,8 +73,11 @@ fn PinForm(id: StoredValue<AgentId>) -> impl IntoView {
         <section class="panel padded narrow">
             <Form on_submit=log_in>
                 {field(errand.trouble, "pin", "PIN", help, bound_line("pin", "password", "", pin))}
-                <FormTrouble trouble=errand.trouble />
-                <div class="actions"><button class="primary" aria-busy=move || errand.busy.get().to_string()>"Log in"</button></div>
+                <FormTrouble trouble=errand.trouble /> <div class="actions">
+                    <button class="primary" aria-busy=move || errand.busy.get().to_string()>
+                        "Log in"
+                    </button>
+                </div>
             </Form>
         </section>
     }
@@ -78,7 +89,13 @@ fn Versions(id: AgentId, versions: Vec<Version>, shown: Option<u32>) -> impl Int
     let row = |Version { version, created_at, playing }| {
         view! {
             <li>
-                <a href=format!("/agents/{id}/edit?version={version}") aria-current=(shown == Some(version)).then_some("true")>"Version "{version}</a>
+                <a
+                    href=format!("/agents/{id}/edit?version={version}")
+                    aria-current=(shown == Some(version)).then_some("true")
+                >
+                    "Version "
+                    {version}
+                </a>
                 {playing.then(|| view! { <span class="tag">"playing"</span> })}
                 <small>{move || ago(created_at, now.get())}</small>
             </li>
@@ -86,7 +103,10 @@ fn Versions(id: AgentId, versions: Vec<Version>, shown: Option<u32>) -> impl Int
     };
     view! {
         <section class="panel">
-            <header><h2>"Versions"</h2><p>"Open an earlier one and save it to go back."</p></header>
+            <header>
+                <h2>"Versions"</h2>
+                <p>"Open an earlier one and save it to go back."</p>
+            </header>
             <ul class="entries">{versions.into_iter().map(row).collect_view()}</ul>
         </section>
     }

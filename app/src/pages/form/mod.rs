@@ -34,8 +34,14 @@ pub fn NewAgentPage() -> impl IntoView {
         };
         view! {
             <Title text="Add an AI agent" />
-            <h1 class="page-title">"Add an AI agent "<small><a href="/mine">"or edit or disable one"</a></small></h1>
-            <Editor offer draft><MyAgents /></Editor>
+            <h1 class="page-title">
+                "Add an AI agent "<small>
+                    <a href="/mine">"or edit or disable one"</a>
+                </small>
+            </h1>
+            <Editor offer draft>
+                <MyAgents />
+            </Editor>
         }
         .into_any()
     })

@@ -25,7 +25,12 @@ pub fn program(editing: Editing) -> AnyView {
         spawn_local(async move { _ = judging.try_set(Some(api::get("/languages", None).await)) })
     });
     let shown = move || match judging.get() {
-        None => view! { <p class="quiet" role="status">"Looking for compilers…"</p> }.into_any(),
+        None => view! {
+            <p class="quiet" role="status">
+                "Looking for compilers…"
+            </p>
+        }
+        .into_any(),
         Some(Err(problem)) => view! { <Trouble problem=Some(problem) /> }.into_any(),
         Some(Ok(Judging { unavailable: Some(why), .. })) => {
             view! { <p class="notice">{why}</p> }.into_any()
@@ -84,7 +89,9 @@ fn source(fields: Fields, judging: Judging) -> AnyView {
             spellcheck="false"
             aria-describedby="source-note"
             node_ref=area
-            on:input=move |event| fields.set(|draft| &mut draft.source, Some(event_target_value(&event)))
+            on:input=move |event| {
+                fields.set(|draft| &mut draft.source, Some(event_target_value(&event)))
+            }
         ></textarea>
     };
     let help = format!(
@@ -118,8 +125,20 @@ fn source(fields: Fields, judging: Judging) -> AnyView {
         </div>
         {field(fields.trouble, "source", "Source", help, control.into_any())}
         <div class="actions">
-            <label class="upload">"Upload a file"<input type="file" class="unseen" on:change=move |event| upload(fields, &event_target(&event)) /></label>
-            <button type="button" class="small" hidden=move || !differs() on:click=move |_| fields.set(|draft| &mut draft.source, starter.get_untracked())>
+            <label class="upload">
+                "Upload a file"
+                <input
+                    type="file"
+                    class="unseen"
+                    on:change=move |event| upload(fields, &event_target(&event))
+                />
+            </label>
+            <button
+                type="button"
+                class="small"
+                hidden=move || !differs()
+                on:click=move |_| fields.set(|draft| &mut draft.source, starter.get_untracked())
+            >
                 "Replace with the starter"
             </button>
         </div>

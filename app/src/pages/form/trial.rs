@@ -62,7 +62,10 @@ pub fn Outcome(trial: Trial) -> impl IntoView {
         );
         view! {
             <section class="note panel" aria-label="Test" tabindex="-1" node_ref=section>
-                <header><h2>{verdict}</h2><p>{figures}</p></header>
+                <header>
+                    <h2>{verdict}</h2>
+                    <p>{figures}</p>
+                </header>
                 {tries(note.exchanges.unwrap_or_default(), note.detail, true)}
             </section>
         }
@@ -100,7 +103,15 @@ pub fn Preview(editing: Editing) -> impl IntoView {
             Ok(preview) => view! { <pre tabindex="0">{preview.text}</pre> }.into_any(),
             Err(problem) => view! { <p class="trouble">{problem.message}</p> }.into_any(),
         };
-        view! { <section class="note panel preview" aria-label="Preview"><header><h2>"Preview"</h2><p>"What is sent for the first move"</p></header>{body}</section> }
+        view! {
+            <section class="note panel preview" aria-label="Preview">
+                <header>
+                    <h2>"Preview"</h2>
+                    <p>"What is sent for the first move"</p>
+                </header>
+                {body}
+            </section>
+        }
     };
     move || shown.get().map(panel)
 }

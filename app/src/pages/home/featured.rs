@@ -41,17 +41,24 @@ pub fn Featured(
             }
         });
         view! {
-            <h2 class:live=move || playback.is_live()>{move || if playback.is_live() { "In play" } else { "Latest game" }}</h2>
+            <h2 class:live=move || {
+                playback.is_live()
+            }>{move || if playback.is_live() { "In play" } else { "Latest game" }}</h2>
             <Players playback />
-            <a class="board" href=address aria-label="Open this game">{picture(playback)}</a>
+            <a class="board" href=address aria-label="Open this game">
+                {picture(playback)}
+            </a>
             <StatusLine playback />
         }
         .into_any()
     };
     let waiting = move || {
         let board = crate::boards::picture(look, crate::boards::Line::default().into());
-        view! { <h2>"The first games are about to start"</h2><div class="board">{board}</div> }
-            .into_any()
+        view! {
+            <h2>"The first games are about to start"</h2>
+            <div class="board">{board}</div>
+        }
+        .into_any()
     };
     view! {
         <section class="featured">

@@ -32,20 +32,40 @@ pub fn Ladder(ladder: Leaderboard) -> impl IntoView {
                         <th class="rank">"#"</th>
                         <th class="name">"Agent"</th>
                         <th>"Rating"</th>
-                        <th><abbr title="Wins">"W"</abbr></th>
-                        <th><abbr title="Draws">"D"</abbr></th>
-                        <th><abbr title="Losses">"L"</abbr></th>
-                        <th class="wide"><span class="unseen">"Share of wins"</span></th>
+                        <th>
+                            <abbr title="Wins">"W"</abbr>
+                        </th>
+                        <th>
+                            <abbr title="Draws">"D"</abbr>
+                        </th>
+                        <th>
+                            <abbr title="Losses">"L"</abbr>
+                        </th>
+                        <th class="wide">
+                            <span class="unseen">"Share of wins"</span>
+                        </th>
                         <th class="wide">"Win rate"</th>
                         <th class="wide">"Per move"</th>
                     </tr>
                 </thead>
                 <tbody>
-                    {move || ladder.read().standings.iter().map(|standing| row(standing, game)).collect_view()}
-                    {move || ladder.read().offline.iter().map(offline_row).collect_view()}
+                    {move || {
+                        ladder
+                            .read()
+                            .standings
+                            .iter()
+                            .map(|standing| row(standing, game))
+                            .collect_view()
+                    }} {move || ladder.read().offline.iter().map(offline_row).collect_view()}
                 </tbody>
             </table>
-            {move || ladder.read().standings.is_empty().then(|| view! { <p class="empty">"No agents on this page."</p> })}
+            {move || {
+                ladder
+                    .read()
+                    .standings
+                    .is_empty()
+                    .then(|| view! { <p class="empty">"No agents on this page."</p> })
+            }}
             {move || pager(ladder.read().paging, &format!("/?game={game}&"))}
         </section>
     }
@@ -55,11 +75,24 @@ fn row(standing: &Standing, game: GameKind) -> impl IntoView + use<> {
     view! {
         <tr>
             <td class="rank">{standing.rank}</td>
-            <th class="name" scope="row"><a href=format!("/agents/{}?game={game}", standing.agent) dir="auto">{standing.name.clone()}</a>{place(standing)}</th>
+            <th class="name" scope="row">
+                <a href=format!("/agents/{}?game={game}", standing.agent) dir="auto">
+                    {standing.name.clone()}
+                </a>
+                {place(standing)}
+            </th>
             <td>{rating(standing)}</td>
             {tally_cells(standing.tally)}
-            <td class="wide">{standing.tally.win_rate().map(|rate| format!("{}%", (rate * 100.0).round() as u32))}</td>
-            <td class="wide quiet cost">{standing.mean_ms.map(words::duration)}<small>{standing.mean_kb.map(words::memory)}</small></td>
+            <td class="wide">
+                {standing
+                    .tally
+                    .win_rate()
+                    .map(|rate| format!("{}%", (rate * 100.0).round() as u32))}
+            </td>
+            <td class="wide quiet cost">
+                {standing.mean_ms.map(words::duration)}
+                <small>{standing.mean_kb.map(words::memory)}</small>
+            </td>
         </tr>
     }
 }
@@ -68,8 +101,12 @@ fn offline_row(agent: &AgentBrief) -> impl IntoView + use<> {
     view! {
         <tr>
             <td></td>
-            <th class="name" scope="row"><a href=format!("/agents/{}", agent.id)>{agent.name.clone()}</a></th>
-            <td class="absent" colspan="4">{status_tag(agent.status)}</td>
+            <th class="name" scope="row">
+                <a href=format!("/agents/{}", agent.id)>{agent.name.clone()}</a>
+            </th>
+            <td class="absent" colspan="4">
+                {status_tag(agent.status)}
+            </td>
             <td class="wide" colspan="3"></td>
         </tr>
     }

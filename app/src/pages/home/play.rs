@@ -30,13 +30,21 @@ pub fn Play(game: GameKind, look: &'static Look, levels: Vec<AgentBrief>) -> imp
             _ => "Skilled",
         };
         view! {
-            <button aria-label=format!("Play level {level}") title=agent.description on:click=play><b>{level}</b><small>{note}</small></button>
+            <button aria-label=format!("Play level {level}") title=agent.description on:click=play>
+                <b>{level}</b>
+                <small>{note}</small>
+            </button>
         }
     };
     let colour = move |choice: Side| {
         view! {
-            <button data-side=choice.to_string() aria-pressed=move || (side.get() == choice).to_string() on:click=move |_| side.set(choice)>
-                <span class="disc"></span>{look.sides[choice]}
+            <button
+                data-side=choice.to_string()
+                aria-pressed=move || (side.get() == choice).to_string()
+                on:click=move |_| side.set(choice)
+            >
+                <span class="disc"></span>
+                {look.sides[choice]}
             </button>
         }
     };
@@ -44,8 +52,13 @@ pub fn Play(game: GameKind, look: &'static Look, levels: Vec<AgentBrief>) -> imp
         <section class="play panel" data-game=game.to_string()>
             <header>
                 <h1>"Play "{look.title}</h1>
-                <a class="rules-link" href=format!("/rules/{game}")>"Rules"</a>
-                <div class="choice" role="group" aria-label="Your side">{colour(Side::First)}{colour(Side::Second)}</div>
+                <a class="rules-link" href=format!("/rules/{game}")>
+                    "Rules"
+                </a>
+                <div class="choice" role="group" aria-label="Your side">
+                    {colour(Side::First)}
+                    {colour(Side::Second)}
+                </div>
             </header>
             <div class="levels">{levels.into_iter().zip(1..).map(level).collect_view()}</div>
             <Trouble problem=errand.trouble />
@@ -78,7 +91,12 @@ fn Resume() -> impl IntoView {
         let title = crate::boards::look(game.record.game).map(|look| format!(" {}", look.title));
         view! {
             <a class="resume" href=format!("/games/{}", game.id)>
-                <span><b>"Resume"</b>{title}" against "<bdi>{game.seats[!side].name.clone()}</bdi></span>
+                <span>
+                    <b>"Resume"</b>
+                    {title}
+                    " against "
+                    <bdi>{game.seats[!side].name.clone()}</bdi>
+                </span>
                 <span>{format!("{}–{}", scores[side], scores[!side])}</span>
             </a>
         }

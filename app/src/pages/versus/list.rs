@@ -22,26 +22,53 @@ pub fn Games(
     });
     let in_play = move |id: GameId| {
         let (address, current) = link.run(id);
-        view! { <li><a class="live" href=address aria-current=current>"In play: watch"</a></li> }
+        view! {
+            <li>
+                <a class="live" href=address aria-current=current>
+                    "In play: watch"
+                </a>
+            </li>
+        }
     };
-    let newest = (!is_latest).then(
-        || view! { <a class="button small" href=latest.clone() data-noscroll>"Latest games"</a> },
-    );
+    let newest = (!is_latest).then(|| {
+        view! {
+            <a class="button small" href=latest.clone() data-noscroll>
+                "Latest games"
+            </a>
+        }
+    });
     let older = move || {
         let older = versus.read().older.clone()?;
-        Some(
-            view! { <a class="button small" href=format!("{latest}&before={older}") data-noscroll>"Older games"</a> },
-        )
+        Some(view! {
+            <a class="button small" href=format!("{latest}&before={older}") data-noscroll>
+                "Older games"
+            </a>
+        })
     };
     view! {
         <section class="games panel">
-            <header><h2>{if is_latest { "Last 15 games" } else { "Older games" }}</h2></header>
+            <header>
+                <h2>{if is_latest { "Last 15 games" } else { "Older games" }}</h2>
+            </header>
             <ol>
                 {move || versus.read().live.iter().cloned().map(in_play).collect_view()}
-                <For each=move || versus.read().games.clone() key=|game| game.id.clone() children=move |game| row(link.run(game.id.clone()), game, now) />
+                <For
+                    each=move || versus.read().games.clone()
+                    key=|game| game.id.clone()
+                    children=move |game| row(link.run(game.id.clone()), game, now)
+                />
             </ol>
-            {move || versus.read().games.is_empty().then(|| view! { <p class="empty">"They have not finished a game yet."</p> })}
-            <nav class="pager" aria-label="Pages">{newest}{older}</nav>
+            {move || {
+                versus
+                    .read()
+                    .games
+                    .is_empty()
+                    .then(|| view! { <p class="empty">"They have not finished a game yet."</p> })
+            }}
+            <nav class="pager" aria-label="Pages">
+                {newest}
+                {older}
+            </nav>
         </section>
     }
 }
@@ -63,7 +90,9 @@ fn row(
         );
         view! {
             <div class="log">
-                <p class="transcript" node_ref=text>{transcript(&game.record.moves)}</p>
+                <p class="transcript" node_ref=text>
+                    {transcript(&game.record.moves)}
+                </p>
                 <small>{seats}</small>
                 <CopyButton text />
             </div>
@@ -73,11 +102,22 @@ fn row(
         <li>
             <a href=address aria-current=current data-side=winner.map(<&str>::from)>
                 <span class="disc"></span>
-                <span><bdi>{name}</bdi>{winner.map(|_| " won")}</span>
+                <span>
+                    <bdi>{name}</bdi>
+                    {winner.map(|_| " won")}
+                </span>
                 <b>{margin}</b>
-                <small>{move || format!("{purpose} · {}", words::ago(finished_at, now.get()))}</small>
+                <small>
+                    {move || format!("{purpose} · {}", words::ago(finished_at, now.get()))}
+                </small>
             </a>
-            <button class="small" aria-expanded=move || open.get().to_string() on:click=move |_| open.update(|open| *open = !*open)>"Log"</button>
+            <button
+                class="small"
+                aria-expanded=move || open.get().to_string()
+                on:click=move |_| open.update(|open| *open = !*open)
+            >
+                "Log"
+            </button>
             {move || open.get().then(&log)}
         </li>
     }

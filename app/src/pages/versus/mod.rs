@@ -89,10 +89,9 @@ fn page(
         <Title text=title />
         <Heading versus />
         <Trouble problem=screen.trouble />
-        <div class:stage=move || shown.read().is_some()>
-            {table}
-            <div class="beside">{pair}<list::Games versus shown here latest /></div>
-        </div>
+        <div class:stage=move || {
+            shown.read().is_some()
+        }>{table} <div class="beside">{pair}<list::Games versus shown here latest /></div></div>
     }
     .into_any()
 }
@@ -121,14 +120,24 @@ fn Heading(versus: RwSignal<Versus>) -> impl IntoView {
         <header class="versus">
             <div>
                 <h1>
-                    <a href=format!("/agents/{}?game={game}", a.id)><bdi>{a.name}</bdi></a>
+                    <a href=format!("/agents/{}?game={game}", a.id)>
+                        <bdi>{a.name}</bdi>
+                    </a>
                     <small>" against "</small>
-                    <a href=format!("/agents/{}?game={game}", b.id)><bdi>{b.name}</bdi></a>
+                    <a href=format!("/agents/{}?game={game}", b.id)>
+                        <bdi>{b.name}</bdi>
+                    </a>
                 </h1>
                 <p>{totals}</p>
             </div>
             <p class="stakes">{stakes}</p>
-            <button class="primary" disabled=move || !can_meet() on:click=move |_| errand.go(start_pair(new.clone(), logins))>"Play"</button>
+            <button
+                class="primary"
+                disabled=move || !can_meet()
+                on:click=move |_| errand.go(start_pair(new.clone(), logins))
+            >
+                "Play"
+            </button>
         </header>
         <Trouble problem=errand.trouble />
     }

@@ -75,7 +75,9 @@ impl Screen {
             Some(view! {
                 <p class="pair">
                     <small>{words::purpose(purpose)}" · game 1 of 2"</small>
-                    <a class="button small" href=format!("{latest}&show={then}&watch")>"Watch the return game"</a>
+                    <a class="button small" href=format!("{latest}&show={then}&watch")>
+                        "Watch the return game"
+                    </a>
                 </p>
             })
         }

@@ -68,7 +68,8 @@ fn built_ins(settings: &Settings) -> Vec<BuiltIn> {
     let models = [
         local(
             "llama",
-            "A small language model on the arena's own server, told the rules and a few habits of good play.",
+            "A small language model on the arena's own server, told the rules and a few habits \
+             of good play.",
             llama,
             120,
         ),
@@ -107,10 +108,16 @@ async fn enter(tx: &mut Tx, agent: &BuiltIn) -> Result<()> {
     // No folded name has a capital, so this key cannot be taken by an agent that came earlier.
     let key = format!("Built in {id}");
     sql!(
-        "INSERT INTO agents (id, name, name_key, description, built_in, is_public, version, newest, games_at_once, created_at)
+        "INSERT INTO agents (id, name, name_key, description, built_in, is_public, version,
+             newest, games_at_once, created_at)
          VALUES ($1, $2, $3, $4, TRUE, TRUE, 0, 0, $5, $6)
          ON CONFLICT (id) DO UPDATE SET description = $4, games_at_once = $5, is_public = TRUE",
-        id, name, key, description, games_at_once, now()
+        id,
+        name,
+        key,
+        description,
+        games_at_once,
+        now()
     )
     .run(&mut *tx)
     .await?;

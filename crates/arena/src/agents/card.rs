@@ -50,7 +50,8 @@ impl Arena {
                      ORDER BY at DESC LIMIT $3) AS latest) AS points,
                  (SELECT string_agg(met_at || ' ' || opponent || ' ' || wins || ' ' || draws || ' ' || losses, ',') FROM (
                      SELECT * FROM rivalries WHERE agent = $1 AND game = $2
-                     ORDER BY met_at DESC, opponent DESC LIMIT $4 OFFSET $5) AS latest) AS rivalries
+                     ORDER BY met_at DESC, opponent DESC
+                     LIMIT $4 OFFSET $5) AS latest) AS rivalries
              FROM entries WHERE agent = $1 AND game = $2",
             id, game, RATING_POINTS, page.limit(), page.offset()
         );

@@ -131,7 +131,8 @@ impl Roster {
 macro_rules! agents_where {
     ($condition:literal) => {
         concat!(
-            "SELECT agents.*, versions.is_public AS version_is_public, recipe, game, status FROM agents
+            "SELECT agents.*, versions.is_public AS version_is_public, recipe, game, status
+             FROM agents
              JOIN versions ON versions.agent = id AND versions.version = agents.version
              JOIN entries ON entries.agent = id WHERE ",
             $condition
@@ -210,7 +211,8 @@ impl Arena {
             AgentStatus::Pending if against_person && !agent.is_vetted() => Ok(()),
             AgentStatus::Pending => refuse!(
                 Unavailable,
-                "{name} is pending: it meets agents once it has finished a check game without a fault."
+                "{name} is pending: it meets agents once it has finished a check game without a \
+                 fault."
             ),
             AgentStatus::Offline => refuse!(Unavailable, "{name} is offline. Its card says why."),
             AgentStatus::Disabled if agent.games().contains(&game) => {

@@ -97,8 +97,11 @@ impl Arena {
             sql!(
                 "SELECT * FROM donations WHERE hash = $3 AND state = 'confirmed'
                  UNION ALL
-                 SELECT * FROM donations WHERE agent = $1 AND donor = $2 AND hash = $3 AND state = 'confirming'",
-                agent, donor.as_str(), hash
+                 SELECT * FROM donations
+                 WHERE agent = $1 AND donor = $2 AND hash = $3 AND state = 'confirming'",
+                agent,
+                donor.as_str(),
+                hash
             )
             .first::<Stored>(&self.store)
         };
@@ -112,18 +115,26 @@ impl Arena {
 
         let id = tokens::timed_id();
         let asked = sql!(
-            "INSERT INTO donations (id, agent, network, donor, recipient, yocto, state, created_at, hash, next_try)
-             SELECT $1, agent, network, donor, recipient, yocto, 'confirming', $5, $6, $5 FROM donations
+            "INSERT INTO donations (id, agent, network, donor, recipient, yocto, state,
+                 created_at, hash, next_try)
+             SELECT $1, agent, network, donor, recipient, yocto, 'confirming', $5, $6, $5
+             FROM donations
              WHERE agent = $2 AND donor = $3 AND network = $4 AND state = 'announced'
              ORDER BY created_at DESC LIMIT 1
              ON CONFLICT DO NOTHING",
-            id, agent, donor.as_str(), self.network(), now(), hash
+            id,
+            agent,
+            donor.as_str(),
+            self.network(),
+            now(),
+            hash
         );
         if asked.run(&self.store).await? == 0 {
             let Some(raced) = known().await? else {
                 refuse!(
                     NotADonation,
-                    "{donor} has announced no donation to {name}. Announce the amount first, and then pay."
+                    "{donor} has announced no donation to {name}. Announce the amount first, \
+                     and then pay."
                 );
             };
             return Ok(raced.id);

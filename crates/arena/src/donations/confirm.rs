@@ -38,7 +38,8 @@ impl Arena {
                 () = tokio::time::sleep(Duration::from_secs(1)) => Ok(()),
                 Some(checked) = checks.join_next() => checked.map_err(Error::internal).flatten(),
                 _ = tidy.tick() => {
-                    let old = sql!("DELETE FROM donations WHERE state <> 'confirmed' AND created_at < $1 AND next_try IS NULL", now() - KEPT);
+                    let old = sql!("DELETE FROM donations
+                         WHERE state <> 'confirmed' AND created_at < $1 AND next_try IS NULL", now() - KEPT);
                     old.run(&self.store).await.map(drop)
                 }
             };
@@ -47,7 +48,8 @@ impl Arena {
 
     async fn start_due(&self, checks: &mut JoinSet<Result<()>>) -> Result<()> {
         let due = sql!(
-            "SELECT * FROM donations WHERE next_try <= $1 AND network = $2 ORDER BY next_try LIMIT $3",
+            "SELECT * FROM donations
+             WHERE next_try <= $1 AND network = $2 ORDER BY next_try LIMIT $3",
             now(),
             self.network(),
             (CHECKS_AT_ONCE - checks.len()) as i64
@@ -88,7 +90,8 @@ impl Arena {
                 (
                     None,
                     Some(format!(
-                        "{message} The arena has stopped asking; send the hash again to have it ask anew."
+                        "{message} The arena has stopped asking; send the hash again to have it \
+                         ask anew."
                     )),
                 )
             }
@@ -99,8 +102,12 @@ impl Arena {
         };
         if let Some(message) = message {
             sql!(
-                "UPDATE donations SET state = $2, next_try = $3, message = $4 WHERE id = $1 AND state = 'confirming'",
-                asked.id, if next_try.is_some() { "confirming" } else { "rejected" }, next_try, message
+                "UPDATE donations SET state = $2, next_try = $3, message = $4
+                 WHERE id = $1 AND state = 'confirming'",
+                asked.id,
+                if next_try.is_some() { "confirming" } else { "rejected" },
+                next_try,
+                message
             )
             .run(&self.store)
             .await?;
@@ -117,15 +124,22 @@ impl Arena {
         paid_at: Millis,
     ) -> Result<Result<(), String>> {
         let announced = sql!(
-            "SELECT recipient FROM donations WHERE agent = $1 AND donor = $2 AND state = 'announced'
+            "SELECT recipient FROM donations
+             WHERE agent = $1 AND donor = $2 AND state = 'announced'
                  AND network = $3 AND created_at BETWEEN $4 AND $5",
-            asked.agent, asked.donor, self.network(), paid_at - ANNOUNCEMENT_LASTS, paid_at
+            asked.agent,
+            asked.donor,
+            self.network(),
+            paid_at - ANNOUNCEMENT_LASTS,
+            paid_at
         );
         let recipients: Vec<String> = announced.all(&self.store).await?;
         let receiver = transfer.receiver.as_str();
         if !recipients.iter().any(|recipient| recipient == receiver) {
             return Ok(Err(match receiver == asked.recipient {
-                true => "The transfer was not made in the day after a donation to this agent was announced.".into(),
+                true => "The transfer was not made in the day after a donation to this agent was \
+                     announced."
+                    .into(),
                 false => format!("The transfer went to {receiver}, not to {}.", asked.recipient),
             }));
         }
@@ -140,10 +154,15 @@ impl Arena {
         );
         let total = amount(&total.one::<String>(&mut tx).await?)?.saturating_add(transfer.amount);
         let confirmed = sql!(
-            "UPDATE donations SET state = 'confirmed', next_try = NULL, message = NULL, recipient = $3, yocto = $4, paid_at = $5
+            "UPDATE donations SET state = 'confirmed', next_try = NULL, message = NULL,
+                 recipient = $3, yocto = $4, paid_at = $5
              WHERE id = $1 AND state = 'confirming'
                  AND NOT EXISTS (SELECT 1 FROM donations WHERE hash = $2 AND state = 'confirmed')",
-            asked.id, asked.hash, receiver, transfer.amount.yocto().to_string(), paid_at
+            asked.id,
+            asked.hash,
+            receiver,
+            transfer.amount.yocto().to_string(),
+            paid_at
         );
         if confirmed.run(&mut tx).await? == 0 {
             return Ok(Err(COUNTED.into()));

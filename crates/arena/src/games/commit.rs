@@ -47,7 +47,8 @@ impl Arena {
             .map(|((side, action), seq)| {
                 let answer = step.answer.filter(|_| seq == step.seq);
                 sql!(
-                    "INSERT INTO moves (game, seq, side, action, micros, memory_kb, calls, tokens, second_tries)
+                    "INSERT INTO moves (game, seq, side, action, micros, memory_kb, calls, tokens,
+                         second_tries)
                      SELECT id, $2, $3, $4, $5, $6, $8, $9, $10 FROM games
                      WHERE id = $1 AND (lease_owner = $7 OR $7 IS NULL)
                      ON CONFLICT DO NOTHING",
@@ -58,7 +59,9 @@ impl Arena {
                     answer.map(|answer| answer.time.as_micros() as i64),
                     answer.and_then(|answer| answer.memory_kb).map(|kb| kb as i64),
                     step.answer.map(|_| &self.queue.node),
- answer.map_or(0, |answer| answer.calls), answer.map_or(0, |answer| answer.tokens.min(MAX_TOKENS) as u32), answer.map_or(0, Answer::second_tries),
+                    answer.map_or(0, |answer| answer.calls),
+                    answer.map_or(0, |answer| answer.tokens.min(MAX_TOKENS) as u32),
+                    answer.map_or(0, Answer::second_tries),
                 )
             })
             .collect();

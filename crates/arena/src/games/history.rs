@@ -59,13 +59,18 @@ impl Arena {
         // Read first: a game that ends meanwhile is then in both lists, rather than in neither.
         let live = self.live_games(&matchup).await?;
         let finished = sql!(
-            "SELECT * FROM games WHERE matchup = $1 AND status = 'finished' AND (finished_at, id) < ($2, $3)
+            "SELECT * FROM games WHERE matchup = $1 AND status = 'finished'
+                 AND (finished_at, id) < ($2, $3)
              ORDER BY finished_at DESC, id DESC LIMIT $4",
-            matchup, until.unwrap_or(Millis::MAX), before.map_or("", |id| id), HISTORY_PAGE as i64 + 1
+            matchup,
+            until.unwrap_or(Millis::MAX),
+            before.map_or("", |id| id),
+            HISTORY_PAGE as i64 + 1
         );
         let finished: Vec<StoredGame> = finished.all(&self.store).await?;
         let tally = sql!(
-            "SELECT wins, draws, losses FROM rivalries WHERE agent = $1 AND game = $2 AND opponent = $3",
+            "SELECT wins, draws, losses FROM rivalries
+             WHERE agent = $1 AND game = $2 AND opponent = $3",
             a,
             game,
             b

@@ -55,9 +55,16 @@ impl Arena {
             self.logs.full.notify_one();
         }
         Some(sql!(
-            "INSERT INTO logs (game, seq, agent, at, bytes, exchanges, detail) VALUES ($1, $2, $3, $4, $5, $6, $7)
+            "INSERT INTO logs (game, seq, agent, at, bytes, exchanges, detail)
+             VALUES ($1, $2, $3, $4, $5, $6, $7)
              ON CONFLICT DO NOTHING",
-            game, seq as i64, agent, now(), bytes as i64, exchanges, detail
+            game,
+            seq as i64,
+            agent,
+            now(),
+            bytes as i64,
+            exchanges,
+            detail
         ))
     }
 
@@ -75,13 +82,15 @@ impl Arena {
 
     async fn trim_logs(&self) -> Result<()> {
         let newest_excess = sql!(
-            "SELECT at FROM (SELECT at, SUM(bytes) OVER (ORDER BY at DESC) AS kept FROM logs) AS ages
+            "SELECT at FROM (SELECT at, SUM(bytes) OVER (ORDER BY at DESC) AS kept
+             FROM logs) AS ages
              WHERE kept > $1 LIMIT 1",
             self.settings.log_bytes as i64
         );
         let Some(until) = newest_excess.first::<Millis>(&self.store).await? else { return Ok(()) };
         // A few at a time, so that no move waits long for the writer.
-        let some = "DELETE FROM logs WHERE (game, seq) IN (SELECT game, seq FROM logs WHERE at <= $1 LIMIT 200)";
+        let some = "DELETE FROM logs WHERE (game, seq) IN (SELECT game, seq FROM logs
+             WHERE at <= $1 LIMIT 200)";
         while sql!(some, until).run(&self.store).await? > 0 {}
         Ok(())
     }
@@ -99,9 +108,11 @@ impl Arena {
         let seq = table.public_seqs().into_iter().chain([table.seq()]).nth(ply);
         let row = sql!(
             "SELECT side, action, micros, memory_kb, tokens, second_tries, exchanges, detail
-             FROM moves LEFT JOIN logs ON logs.game = moves.game AND logs.seq = moves.seq AND micros IS NOT NULL
+             FROM moves LEFT JOIN logs ON logs.game = moves.game AND logs.seq = moves.seq
+                 AND micros IS NOT NULL
              WHERE moves.game = $1 AND moves.seq = $2",
-            id, seq.map(|seq| seq as i64)
+            id,
+            seq.map(|seq| seq as i64)
         );
         let Some(row) = row.first::<MoveRow>(&self.store).await? else {
             refuse!(NotFound, "The game has no move at ply {ply}.")

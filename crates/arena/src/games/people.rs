@@ -102,7 +102,8 @@ impl Arena {
             refuse!(Conflict, "Random moves can only finish the check game of a pending agent.");
         }
         let start = sql!(
-            "UPDATE games SET autopilot = TRUE, queue_at = $2, deadline = NULL WHERE id = $1 AND status = 'playing'",
+            "UPDATE games SET autopilot = TRUE, queue_at = $2, deadline = NULL
+             WHERE id = $1 AND status = 'playing'",
             id,
             FRONT
         );

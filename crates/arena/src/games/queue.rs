@@ -145,7 +145,8 @@ impl Arena {
 
     pub(super) async fn release_lease(&self, id: &GameId) -> Result<()> {
         let release = sql!(
-            "UPDATE games SET lease_owner = NULL, lease_until = 0 WHERE id = $1 AND lease_owner = $2",
+            "UPDATE games SET lease_owner = NULL, lease_until = 0
+             WHERE id = $1 AND lease_owner = $2",
             id,
             self.queue.node
         );
@@ -154,7 +155,8 @@ impl Arena {
 
     pub(crate) async fn release_leases(&self) {
         let release = sql!(
-            "UPDATE games SET lease_owner = NULL, lease_until = 0 WHERE queue_at IS NOT NULL AND lease_owner = $1",
+            "UPDATE games SET lease_owner = NULL, lease_until = 0
+             WHERE queue_at IS NOT NULL AND lease_owner = $1",
             self.queue.node
         );
         if let Err(error) = release.run(&self.store).await {

@@ -57,12 +57,22 @@ impl Arena {
         self.note_check(tx, &game.id, fixture, ending.verdict()).await?;
         let usage = usage(tx, game).await?;
         sql!(
-            "UPDATE games SET status = $2, finished_at = $3, moves = $4, first_score = $5, second_score = $6,
+            "UPDATE games SET status = $2, finished_at = $3, moves = $4, first_score = $5,
+                 second_score = $6,
                  winner = $7, verdict = $8, message = $9, first_tokens = $10, second_tokens = $11,
                  queue_at = NULL, lease_owner = NULL, lease_until = 0, deadline = NULL
              WHERE id = $1",
-            game.id, status, now(), table.moves().join(","), scores[Side::First], scores[Side::Second],
-            winner, ending.verdict(), message, usage[Side::First].tokens, usage[Side::Second].tokens
+            game.id,
+            status,
+            now(),
+            table.moves().join(","),
+            scores[Side::First],
+            scores[Side::Second],
+            winner,
+            ending.verdict(),
+            message,
+            usage[Side::First].tokens,
+            usage[Side::Second].tokens
         )
         .run(&mut *tx)
         .await?;
@@ -133,9 +143,14 @@ async fn add_to_conduct(
             decided.filter(|&(verdict, winner)| verdict.is_fault() && winner != side)
         {
             sql!(
-                "INSERT INTO faults (agent, game, verdict, games, latest) VALUES ($1, $2, $3, 1, $4)
-                 ON CONFLICT (agent, game, verdict) DO UPDATE SET games = faults.games + 1, latest = $4",
-                agent, fixture.game, verdict, game.id
+                "INSERT INTO faults (agent, game, verdict, games, latest)
+                 VALUES ($1, $2, $3, 1, $4)
+                 ON CONFLICT (agent, game, verdict) DO UPDATE
+                 SET games = faults.games + 1, latest = $4",
+                agent,
+                fixture.game,
+                verdict,
+                game.id
             )
             .run(&mut *tx)
             .await?;
@@ -153,10 +168,15 @@ async fn add_to_totals(tx: &mut Tx, fixture: &Fixture, winner: Option<Side>) -> 
         let Tally { wins, draws, losses } = Tally::of_game(side, winner);
         let Some(opponent) = fixture.seats[!side].agent() else {
             sql!(
-                "UPDATE entries SET people_wins = people_wins + $3, people_draws = people_draws + $4,
+                "UPDATE entries SET people_wins = people_wins + $3,
+                     people_draws = people_draws + $4,
                      people_losses = people_losses + $5
                  WHERE agent = $1 AND game = $2",
-                agent, fixture.game, wins, draws, losses
+                agent,
+                fixture.game,
+                wins,
+                draws,
+                losses
             )
             .run(&mut *tx)
             .await?;

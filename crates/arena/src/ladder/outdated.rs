@@ -10,7 +10,8 @@ use crate::{Arena, Result, now};
 pub(crate) async fn outdate(tx: &mut Tx, agent: &AgentId) -> Result<()> {
     for game in GameKind::ALL {
         let outdated = sql!(
-            "UPDATE counted SET stale = TRUE, outdated_at = COALESCE(outdated_at, $3) WHERE game = $1 AND agent = $2",
+            "UPDATE counted SET stale = TRUE, outdated_at = COALESCE(outdated_at, $3)
+             WHERE game = $1 AND agent = $2",
             game,
             agent,
             now()
@@ -24,7 +25,8 @@ pub(crate) async fn outdate(tx: &mut Tx, agent: &AgentId) -> Result<()> {
 pub(crate) async fn place_again(tx: &mut Tx, agent: &AgentId) -> Result<()> {
     sql!("UPDATE entries SET placed = FALSE WHERE agent = $1", agent).run(&mut *tx).await?;
     let waiting = sql!(
-        "UPDATE counted SET stale = TRUE WHERE outdated_at IS NOT NULL AND (agent = $1 OR opponent = $1)",
+        "UPDATE counted SET stale = TRUE
+         WHERE outdated_at IS NOT NULL AND (agent = $1 OR opponent = $1)",
         agent
     );
     waiting.run(tx).await.map(drop)
@@ -44,7 +46,8 @@ impl Arena {
             // A pair that was counted while its agent was being promoted saw the old version.
             let missed = sql!(
                 "UPDATE counted SET stale = TRUE, outdated_at = $1
-                 WHERE outdated_at IS NULL AND version < (SELECT version FROM agents WHERE id = agent)",
+                 WHERE outdated_at IS NULL AND version < (SELECT version FROM agents
+                 WHERE id = agent)",
                 now()
             );
             missed.run(&self.store).await?;

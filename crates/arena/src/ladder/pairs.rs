@@ -76,9 +76,15 @@ impl Arena {
         let mut tx = self.store.begin().await?;
         // First of all: this waits for a pair that is ending, whose count decides our purpose.
         while sql!(
-            "INSERT INTO pairs (id, matchup, game, a, b, requested, open_games) VALUES ($1, $2, $3, $4, $5, $6, 2)
+            "INSERT INTO pairs (id, matchup, game, a, b, requested, open_games)
+             VALUES ($1, $2, $3, $4, $5, $6, 2)
              ON CONFLICT DO NOTHING",
-            pair, matchup, game, a.id, b.id, asked_by.is_some()
+            pair,
+            matchup,
+            game,
+            a.id,
+            b.id,
+            asked_by.is_some()
         )
         .run(&mut tx)
         .await?
@@ -86,12 +92,18 @@ impl Arena {
         {
             let games = sql!(
                 "SELECT games.id, purpose FROM pairs JOIN games ON games.pair = pairs.id
-                 WHERE pairs.matchup = $1 AND open_games > 0 AND status <> 'void' ORDER BY first_agent <> $2",
-                matchup, a.id
+                 WHERE pairs.matchup = $1 AND open_games > 0 AND status <> 'void'
+                 ORDER BY first_agent <> $2",
+                matchup,
+                a.id
             );
             let games: Vec<PairGame> = games.all(&mut tx).await?;
             if let Some(&PairGame { purpose, .. }) = games.first() {
-                return Ok(Pair { games: games.into_iter().map(|game| game.id).collect(), purpose, created: false });
+                return Ok(Pair {
+                    games: games.into_iter().map(|game| game.id).collect(),
+                    purpose,
+                    created: false,
+                });
             }
         }
 
@@ -105,7 +117,8 @@ impl Arena {
             {
                 refuse!(
                     Busy,
-                    "{} already has {MAX_REQUESTED} challenges to answer. Try again when some are played.",
+                    "{} already has {MAX_REQUESTED} challenges to answer. Try again when some \
+                     are played.",
                     agent.name
                 );
             }
@@ -121,7 +134,15 @@ impl Arena {
         };
         // Each stale pair is queued once, so that one that ends void is not replayed for ever.
         for (agent, opponent) in [(a, b), (b, a)] {
-            sql!("UPDATE counted SET stale = FALSE WHERE game = $1 AND agent = $2 AND opponent = $3 AND stale", game, agent.id, opponent.id).run(&mut tx).await?;
+            sql!(
+                "UPDATE counted SET stale = FALSE
+                 WHERE game = $1 AND agent = $2 AND opponent = $3 AND stale",
+                game,
+                agent.id,
+                opponent.id
+            )
+            .run(&mut tx)
+            .await?;
         }
         // One fixture, so that both games have the same options.
         let seats = |agents: [&Agent; 2]| BySide(agents.map(|agent| self.playing(agent)));
@@ -155,10 +176,14 @@ impl Arena {
         b: &Agent,
     ) -> Result<Purpose> {
         let counted = sql!(
-            "SELECT agent, version, counted_at FROM counted WHERE game = $1 AND agent = $2 AND opponent = $3
+            "SELECT agent, version, counted_at FROM counted
+             WHERE game = $1 AND agent = $2 AND opponent = $3
              UNION ALL
-             SELECT agent, version, counted_at FROM counted WHERE game = $1 AND agent = $3 AND opponent = $2",
-            game, a.id, b.id
+             SELECT agent, version, counted_at FROM counted
+             WHERE game = $1 AND agent = $3 AND opponent = $2",
+            game,
+            a.id,
+            b.id
         );
         let counted: Vec<CountedVersion> = counted.all(via).await?;
         let stands = |row: &CountedVersion| {
@@ -176,7 +201,8 @@ impl Arena {
     pub(crate) async fn live_games(&self, matchup: &str) -> Result<Vec<GameId>> {
         let games = sql!(
             "SELECT games.id FROM pairs JOIN games ON games.pair = pairs.id
-             WHERE pairs.matchup = $1 AND open_games > 0 AND queue_at IS NOT NULL ORDER BY queue_at",
+             WHERE pairs.matchup = $1 AND open_games > 0 AND queue_at IS NOT NULL
+             ORDER BY queue_at",
             matchup
         );
         games.all(&self.store).await
@@ -200,7 +226,8 @@ impl Arena {
             "SELECT sides.side, winner,
                  CASE sides.side WHEN 'first' THEN first_agent ELSE second_agent END AS agent,
                  COUNT(micros) AS timed_moves, CAST(COALESCE(SUM(micros), 0) AS BIGINT) AS micros,
-                 COUNT(memory_kb) AS measured_moves, CAST(COALESCE(SUM(memory_kb), 0) AS BIGINT) AS memory_kb
+                 COUNT(memory_kb) AS measured_moves, CAST(COALESCE(SUM(memory_kb),
+                 0) AS BIGINT) AS memory_kb
              FROM games
              CROSS JOIN (SELECT 'first' AS side UNION ALL SELECT 'second') AS sides
              LEFT JOIN moves ON moves.game = games.id AND moves.side = sides.side
@@ -217,7 +244,8 @@ impl Arena {
             let mut tally = Tally::default();
             own().for_each(|played| tally += Tally::of_game(played.side, played.winner));
             sql!(
-                "INSERT INTO counted (game, agent, opponent, version, counted_at, stale, wins, draws, losses,
+                "INSERT INTO counted (game, agent, opponent, version, counted_at, stale, wins,
+                     draws, losses,
                      timed_moves, micros, measured_moves, memory_kb, outdated_at)
                  SELECT $1, id, $3, $4, $5, version <> $4, $6, $7, $8, $9, $10, $11, $12,
                      CASE WHEN version <> $4 THEN $5 END
@@ -226,10 +254,18 @@ impl Arena {
                      stale = excluded.stale, outdated_at = excluded.outdated_at,
                      wins = $6, draws = $7, losses = $8,
                      timed_moves = $9, micros = $10, measured_moves = $11, memory_kb = $12",
-                fixture.game, agents[side], agents[!side], fixture.seats[side].version(), now(),
-                tally.wins, tally.draws, tally.losses,
-                sum(|played| played.timed_moves), sum(|played| played.micros),
-                sum(|played| played.measured_moves), sum(|played| played.memory_kb),
+                fixture.game,
+                agents[side],
+                agents[!side],
+                fixture.seats[side].version(),
+                now(),
+                tally.wins,
+                tally.draws,
+                tally.losses,
+                sum(|played| played.timed_moves),
+                sum(|played| played.micros),
+                sum(|played| played.measured_moves),
+                sum(|played| played.memory_kb),
             )
             .run(&mut *tx)
             .await?;

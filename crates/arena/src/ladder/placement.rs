@@ -135,7 +135,8 @@ impl Arena {
             }
             let busy = self.meeting_now(&agent, game).await?;
             let stale = sql!(
-                "SELECT opponent, counted_at FROM counted WHERE game = $1 AND agent = $2 AND stale ORDER BY counted_at",
+                "SELECT opponent, counted_at FROM counted
+                 WHERE game = $1 AND agent = $2 AND stale ORDER BY counted_at",
                 game,
                 agent.id
             );

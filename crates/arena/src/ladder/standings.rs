@@ -126,12 +126,17 @@ impl Arena {
     async fn refit(&self, game: GameKind) -> Result<()> {
         let agents = self.roster.select(|agent| agent.is_active(game));
         let counted = sql!(
-            "SELECT agent, opponent, wins, draws, losses, timed_moves, micros, measured_moves, memory_kb
+            "SELECT agent, opponent, wins, draws, losses, timed_moves, micros, measured_moves,
+                 memory_kb
              FROM counted WHERE game = $1 AND (agent, opponent) NOT IN (
                  SELECT agent, opponent FROM counted WHERE outdated_at < $2 AND game = $1
-                 UNION ALL SELECT opponent, agent FROM counted WHERE outdated_at < $2 AND game = $1)",
-            game, self.outdated_too_long()
-        ).all(&self.store).await?;
+                 UNION ALL SELECT opponent, agent FROM counted
+             WHERE outdated_at < $2 AND game = $1)",
+            game,
+            self.outdated_too_long()
+        )
+        .all(&self.store)
+        .await?;
         let arena = self.clone();
         let is_offline = move |agent: &Agent| arena.lack(&agent.recipe).is_some();
         let ladder = tokio::task::spawn_blocking(move || rank(agents, counted, is_offline));

@@ -27,7 +27,8 @@ pub(super) async fn promote(tx: &mut Tx, agent: &AgentId) -> Result<()> {
         crate::ladder::outdate(tx, agent).await?;
     }
     let activated = sql!(
-        "UPDATE entries SET status = 'active', placed = FALSE WHERE agent = $1 AND status = 'pending'
+        "UPDATE entries SET status = 'active', placed = FALSE
+         WHERE agent = $1 AND status = 'pending'
              AND check_passed AND check_version = (SELECT version FROM agents WHERE id = $1)",
         agent
     );
@@ -140,7 +141,8 @@ impl Arena {
     /// How far the newest version has got, if it is a program that has no check game yet.
     pub(crate) async fn compiling(&self, agent: &Agent) -> Result<Option<Check>> {
         let compiled = sql!(
-            "SELECT compiled FROM versions WHERE agent = $1 AND version = $2 AND source IS NOT NULL",
+            "SELECT compiled FROM versions
+             WHERE agent = $1 AND version = $2 AND source IS NOT NULL",
             agent.id,
             agent.newest
         );

@@ -66,9 +66,13 @@ impl Arena {
 
         let mut tx = self.store.begin().await?;
         sql!(
-            "INSERT INTO agents (id, name, name_key, description, built_in, version, newest, games_at_once, created_at, pin)
+            "INSERT INTO agents (id, name, name_key, description, built_in, version, newest,
+                 games_at_once, created_at, pin)
              VALUES ($1, '', $2, '', FALSE, 0, 0, 1, $3, $4)",
-            id, tokens::secret(), now(), hash
+            id,
+            tokens::secret(),
+            now(),
+            hash
         )
         .run(&mut tx)
         .await?;
@@ -144,7 +148,8 @@ impl Arena {
             (_, None) => None,
         };
         let versions = sql!(
-            "SELECT version, created_at FROM versions WHERE agent = $1 ORDER BY version DESC LIMIT $2",
+            "SELECT version, created_at FROM versions
+             WHERE agent = $1 ORDER BY version DESC LIMIT $2",
             id,
             LISTED_VERSIONS
         );
@@ -248,11 +253,19 @@ impl Arena {
 
 async fn store_edit(tx: &mut Tx, id: &AgentId, edit: &Edit) -> Result<()> {
     let renamed = sql!(
-        "UPDATE agents SET name = $2, name_key = $3, description = $4, near_account = $5, is_public = $6,
+        "UPDATE agents SET name = $2, name_key = $3, description = $4, near_account = $5,
+             is_public = $6,
              disabled = $7, games_at_once = $8, calls_a_day = $9
          WHERE id = $1 AND NOT EXISTS (SELECT 1 FROM agents WHERE name_key = $3 AND id <> $1)",
-        id, edit.name, fold(&edit.name), edit.description, edit.near_account, edit.public,
-        edit.disabled, edit.games_at_once, edit.calls_a_day
+        id,
+        edit.name,
+        fold(&edit.name),
+        edit.description,
+        edit.near_account,
+        edit.public,
+        edit.disabled,
+        edit.games_at_once,
+        edit.calls_a_day
     );
     if renamed.run(&mut *tx).await? == 0 {
         return Err(name_taken(&edit.name));
@@ -261,11 +274,20 @@ async fn store_edit(tx: &mut Tx, id: &AgentId, edit: &Edit) -> Result<()> {
         let entry = match edit.games.contains(game) {
             true => sql!(
                 "INSERT INTO entries (agent, game, status) VALUES ($1, $2, $3)
-                 ON CONFLICT (agent, game) DO UPDATE SET status = $3, check_version = NULL, check_passed = FALSE
+                 ON CONFLICT (agent, game) DO UPDATE
+                 SET status = $3, check_version = NULL, check_passed = FALSE
                  WHERE entries.status = $4",
-                id, game, AgentStatus::Pending, AgentStatus::Disabled
+                id,
+                game,
+                AgentStatus::Pending,
+                AgentStatus::Disabled
             ),
-            false => sql!("UPDATE entries SET status = $3 WHERE agent = $1 AND game = $2", id, game, AgentStatus::Disabled),
+            false => sql!(
+                "UPDATE entries SET status = $3 WHERE agent = $1 AND game = $2",
+                id,
+                game,
+                AgentStatus::Disabled
+            ),
         };
         entry.run(&mut *tx).await?;
     }
@@ -288,7 +310,8 @@ async fn store_edit(tx: &mut Tx, id: &AgentId, edit: &Edit) -> Result<()> {
         .await?;
     }
     let opened = sql!(
-        "UPDATE versions SET is_public = $2 WHERE agent = $1 AND version = (SELECT newest FROM agents WHERE id = $1)",
+        "UPDATE versions SET is_public = $2
+         WHERE agent = $1 AND version = (SELECT newest FROM agents WHERE id = $1)",
         id,
         edit.public
     );

@@ -141,7 +141,8 @@ impl Arena {
         {
             refuse!(
                 Busy,
-                "Too many PINs are being tried for this agent from your address. Try again in a moment."
+                "Too many PINs are being tried for this agent from your address. Try again in a \
+                 moment."
             );
         }
         let Some(stored) = sql!("SELECT pin FROM agents WHERE id = $1", id)

@@ -63,13 +63,16 @@ impl Arena {
 /// Removes all that the owner wrote. The games stay, since they are its opponents' too.
 async fn erase(tx: &mut Tx, id: &AgentId) -> Result<()> {
     sql!(
-        "UPDATE agents SET name = 'Deleted agent', name_key = $2, description = '', near_account = NULL, is_public = FALSE WHERE id = $1",
-        id, tokens::secret()
+        "UPDATE agents SET name = 'Deleted agent', name_key = $2, description = '',
+             near_account = NULL, is_public = FALSE WHERE id = $1",
+        id,
+        tokens::secret()
     )
     .run(&mut *tx)
     .await?;
     sql!(
-        "UPDATE versions SET recipe = $2, keyed = FALSE, source = NULL, compiler_errors = NULL WHERE agent = $1",
+        "UPDATE versions SET recipe = $2, keyed = FALSE, source = NULL, compiler_errors = NULL
+         WHERE agent = $1",
         id,
         Json(Recipe::Deleted)
     )

@@ -86,7 +86,15 @@ impl Arena {
         for Retired { agent, version } in retired.all(&self.store).await? {
             let mut recipe = self.recipe(&agent, version).await?;
             recipe.secret_mut().map(Option::take);
-            sql!("UPDATE versions SET recipe = $3, keyed = FALSE WHERE agent = $1 AND version = $2 AND keyed", agent, version, Json(recipe)).run(&self.store).await?;
+            sql!(
+                "UPDATE versions SET recipe = $3, keyed = FALSE
+                 WHERE agent = $1 AND version = $2 AND keyed",
+                agent,
+                version,
+                Json(recipe)
+            )
+            .run(&self.store)
+            .await?;
         }
         Ok(())
     }
@@ -187,7 +195,8 @@ impl Arena {
             (None, Some(Recipe::NearHub { agent, .. })) => Ok(agent.clone()),
             _ if self.outside.hub.is_none() => Err(Problem::in_field(
                 "kind",
-                "This arena has no NEAR AI hub. Enter a prompt agent on NEAR AI Cloud instead: https://cloud-api.near.ai/v1.",
+                "This arena has no NEAR AI hub. Enter a prompt agent on NEAR AI Cloud instead: \
+                 https://cloud-api.near.ai/v1.",
             )),
             (typed, _) => Ok(typed
                 .as_deref()

@@ -88,7 +88,8 @@ impl Arena {
     }
 
     pub(crate) fn programs_lack_room(&self) -> bool {
-        matches!(self.programs.judge.get(), Some(Ok(judge)) if judge.sandbox.places(self.settings.program_limits).1 == 0)
+        let judge = self.programs.judge.get().and_then(|judge| judge.as_ref().ok());
+        judge.is_some_and(|judge| judge.sandbox.places(self.settings.program_limits).1 == 0)
     }
 
     pub fn program_limits(&self) -> model::ProgramLimits {
@@ -145,7 +146,8 @@ impl Arena {
             }
         };
         let noted = sql!(
-            "UPDATE versions SET compiled = $3, compiler_errors = $4 WHERE agent = $1 AND version = $2 AND source IS NOT NULL",
+            "UPDATE versions SET compiled = $3, compiler_errors = $4
+             WHERE agent = $1 AND version = $2 AND source IS NOT NULL",
             agent,
             version,
             errors.is_none(),
