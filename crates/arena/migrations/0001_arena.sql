@@ -45,7 +45,8 @@ CREATE TABLE ratings (
     game TEXT NOT NULL,
     at BIGINT NOT NULL,
     rating BIGINT NOT NULL,
-    PRIMARY KEY (agent, game, at)
+    -- With the rating in the key, a chart is read from the index alone.
+    PRIMARY KEY (agent, game, at, rating)
 );
 
 CREATE TABLE pairs (
@@ -132,7 +133,7 @@ CREATE TABLE rivalries (
     met_at BIGINT NOT NULL,
     PRIMARY KEY (agent, game, opponent)
 );
-CREATE INDEX rivalries_recent ON rivalries (agent, game, met_at, opponent);
+CREATE INDEX rivalries_recent ON rivalries (agent, game, met_at, opponent, wins, draws, losses);
 
 -- The pair that counts between two agents, one row for each of them.
 CREATE TABLE counted (

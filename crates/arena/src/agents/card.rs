@@ -45,15 +45,20 @@ impl Arena {
         let page = Page::new(page, OPPONENTS);
         let totals = sql!(
             "SELECT *,
-                 (SELECT string_agg(at || ' ' || rating, ',') FROM (
+                 (SELECT string_agg(concat_ws(' ', at, rating), ',') FROM (
                      SELECT at, rating FROM ratings WHERE agent = $1 AND game = $2
-                     ORDER BY at DESC LIMIT $3) AS latest) AS points,
-                 (SELECT string_agg(met_at || ' ' || opponent || ' ' || wins || ' ' || draws || ' ' || losses, ',') FROM (
+                     ORDER BY at DESC LIMIT CAST($3 AS BIGINT)) AS latest) AS points,
+                 (SELECT string_agg(concat_ws(' ', met_at, opponent, wins, draws, losses), ',')
+                  FROM (
                      SELECT * FROM rivalries WHERE agent = $1 AND game = $2
                      ORDER BY met_at DESC, opponent DESC
-                     LIMIT $4 OFFSET $5) AS latest) AS rivalries
+                     LIMIT CAST($4 AS BIGINT) OFFSET CAST($5 AS BIGINT)) AS latest) AS rivalries
              FROM entries WHERE agent = $1 AND game = $2",
-            id, game, RATING_POINTS, page.limit(), page.offset()
+            id,
+            game,
+            RATING_POINTS,
+            page.limit(),
+            page.offset()
         );
         let totals: Totals = totals.one(&self.store).await?;
         let mut ratings = totals.points.rows(|[at, rating]| {

@@ -61,7 +61,7 @@ impl Arena {
         let finished = sql!(
             "SELECT * FROM games WHERE matchup = $1 AND status = 'finished'
                  AND (finished_at, id) < ($2, $3)
-             ORDER BY finished_at DESC, id DESC LIMIT $4",
+             ORDER BY finished_at DESC, id DESC LIMIT CAST($4 AS BIGINT)",
             matchup,
             until.unwrap_or(Millis::MAX),
             before.map_or("", |id| id),

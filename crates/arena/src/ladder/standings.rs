@@ -172,7 +172,7 @@ impl Arena {
                 .await?;
                 sql!(
                     "INSERT INTO ratings (agent, game, rating, at) VALUES ($1, $2, $3, $4)
-                     ON CONFLICT (agent, game, at) DO UPDATE SET rating = $3",
+                     ON CONFLICT DO NOTHING",
                     agent,
                     game,
                     rating,

@@ -75,7 +75,7 @@ impl Store {
             .statement_cache_capacity(256);
         let mut connection = options.connect().await?;
         migrator().run(&mut connection).await.map_err(refused)?;
-        let readers = Readers::open(&options.read_only(true)).await?;
+        let readers = Readers::open(&options.read_only(true).pragma("cache_size", "-8192")).await?;
         Ok(Store::Sqlite { readers, writer: Writer::spawn(connection), lock })
     }
 

@@ -5,7 +5,8 @@ use super::value::Arg;
 use super::{FromRow, Row, Store, Tx};
 use crate::Result;
 
-/// Builds a [`Query`] from its text and the values of `$1`, `$2`, ….
+/// Builds a [`Query`] from its text and the values of `$1`, `$2`, …. Cast one that is a `LIMIT`, or
+/// SQLite parses the query again for every value.
 macro_rules! sql {
     ($text:expr $(, $arg:expr)* $(,)?) => {
         $crate::store::Query { text: $text, args: vec![$($crate::store::ToArg::to_arg(&$arg)),*] }
