@@ -59,6 +59,12 @@ test("the menu opens the guide, which leads to the tutorial", async ({ page }) =
   await expect(page.locator("pre", { hasText: "def choose_move" }).first()).toBeVisible();
 });
 
+test("a link to a section of another chapter scrolls to it", async ({ page }) => {
+  await visit(page, "/docs/guide");
+  await link(page, "numbering").click();
+  await expect(heading(page, "Row numbering")).toBeInViewport();
+});
+
 test("every link in the manual leads to a page, and to its section", async ({ request }) => {
   const links = new Set(["/docs/guide"]);
   for (const address of links) {
@@ -88,7 +94,7 @@ test.describe("at 360 px", () => {
   test.use({ viewport: { width: 360, height: 800 }, reducedMotion: "reduce" });
 
   test("the manual and the editor pass axe and do not scroll sideways", async ({ page }) => {
-    for (const address of ["/games", "/docs/tutorial"]) {
+    for (const address of ["/games", "/docs/guide", "/docs/tutorial"]) {
       await visit(page, address);
       expect.soft(await barriers(page), address).toEqual([]);
     }
