@@ -17,9 +17,9 @@ mod words;
 use leptos::prelude::*;
 use leptos_meta::{Title, provide_meta_context};
 use leptos_router::components::{FlatRoutes, Route, Router};
-use leptos_router::{Lazy, SsrMode, path};
+use leptos_router::{SsrMode, path};
 
-use pages::later;
+use pages::later::{self, lazy};
 
 #[cfg(feature = "ssr")]
 pub use shell::shell;
@@ -42,41 +42,25 @@ pub fn App() -> impl IntoView {
                     <Route path=path!("/") view=pages::HomePage ssr=SsrMode::Async />
                     <Route
                         path=path!("/agents/new")
-                        view=Lazy::<later::NewAgent>::new()
+                        view=lazy(later::NewAgent)
                         ssr=SsrMode::Async
                     />
                     <Route path=path!("/agents/:id") view=pages::CardPage ssr=SsrMode::Async />
                     <Route
                         path=path!("/agents/:id/edit")
-                        view=Lazy::<later::EditAgent>::new()
+                        view=lazy(later::EditAgent)
                         ssr=SsrMode::Async
                     />
                     <Route
                         path=path!("/agents/:id/donate")
-                        view=Lazy::<later::Donate>::new()
+                        view=lazy(later::Donate)
                         ssr=SsrMode::Async
                     />
-                    <Route
-                        path=path!("/games")
-                        view=Lazy::<later::AllGames>::new()
-                        ssr=SsrMode::Async
-                    />
-                    <Route
-                        path=path!("/rules/:game")
-                        view=Lazy::<later::Rules>::new()
-                        ssr=SsrMode::Async
-                    />
-                    <Route
-                        path=path!("/docs/:name")
-                        view=Lazy::<later::Chapter>::new()
-                        ssr=SsrMode::Async
-                    />
-                    <Route path=path!("/mine") view=Lazy::<later::Mine>::new() ssr=SsrMode::Async />
-                    <Route
-                        path=path!("/admin")
-                        view=Lazy::<later::Admin>::new()
-                        ssr=SsrMode::Async
-                    />
+                    <Route path=path!("/games") view=lazy(later::AllGames) ssr=SsrMode::Async />
+                    <Route path=path!("/rules/:game") view=lazy(later::Rules) ssr=SsrMode::Async />
+                    <Route path=path!("/docs/:name") view=lazy(later::Chapter) ssr=SsrMode::Async />
+                    <Route path=path!("/mine") view=lazy(later::Mine) ssr=SsrMode::Async />
+                    <Route path=path!("/admin") view=lazy(later::Admin) ssr=SsrMode::Async />
                     <Route path=path!("/games/:id") view=pages::GamePage ssr=SsrMode::Async />
                     <Route path=path!("/versus/:a/:b") view=pages::VersusPage ssr=SsrMode::Async />
                 </FlatRoutes>

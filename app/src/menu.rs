@@ -67,6 +67,7 @@ pub fn Masthead() -> impl IntoView {
                 <a href="/">"Ladder"</a>
                 <a href="/games">"All games"</a>
                 <a href="/docs/guide">"Guide"</a>
+                <a href="/docs/tutorial">"Tutorial"</a>
                 <a href="/docs/api">"API"</a>
                 <button on:click=|_| switch_theme()>"Light or dark"</button>
             </nav>

@@ -1,5 +1,7 @@
 //! The board of every game. It only sets classes: stones, marks and motion are all CSS.
 
+use std::fmt::Write;
+
 use leptos::ev::{KeyboardEvent, MouseEvent, PointerEvent};
 use leptos::prelude::*;
 use rules::Side;
@@ -20,14 +22,33 @@ fn markup(look: &Look, frame: &Frame) -> String {
         }
         cells += "</div>";
     }
+    let (game, style, rim, overlay) = (look.game, frame.style(), frame.rim(), frame.overlay());
+    let label = spoken(look, frame);
     format!(
-        r#"<div class="grid" data-game="{}" style="{}" role="img" aria-label="{} board">{}<div class="felt">{cells}</div><div class="overlay">{}</div></div>"#,
-        look.game,
-        frame.style(),
-        look.title,
-        frame.rim(),
-        frame.overlay()
+        "<div class='grid' data-game='{game}' style='{style}' role='img' aria-label='{label}'>\
+         {rim}<div class='felt'>{cells}</div><div class='overlay'>{overlay}</div></div>"
     )
+}
+
+/// A picture, for a screen reader.
+fn spoken(look: &Look, frame: &Frame) -> String {
+    let mut label = format!("{} board", look.title);
+    for (holds, name) in
+        [(b'X', look.sides[Side::First]), (b'0', look.sides[Side::Second]), (b'#', "Traps")]
+    {
+        let cells = (0..frame.size())
+            .flat_map(|row| frame.row(row))
+            .filter(|&cell| frame.holds(cell) == holds);
+        for (place, cell) in cells.enumerate() {
+            // Writing to a string cannot fail.
+            let _ = if place == 0 {
+                write!(label, ". {name}: {cell}")
+            } else {
+                write!(label, " {cell}")
+            };
+        }
+    }
+    label
 }
 
 /// A position as HTML. Nothing in it is anyone's text.

@@ -3,7 +3,7 @@
 
 use leptos::prelude::*;
 use leptos::wasm_split::{SplitLoaderError, wasm_split};
-use leptos_router::LazyRoute;
+use leptos_router::{Lazy, LazyRoute};
 
 use super::{admin, donate, form, manual, mine, missing};
 use crate::browser::api::unreachable_arena;
@@ -42,6 +42,10 @@ later! {
     AllGames => manual::AllGamesPage,
     Rules => manual::RulesPage,
     Chapter => manual::ChapterPage,
+}
+
+pub fn lazy<Route: LazyRoute>(_: Route) -> Lazy<Route> {
+    Lazy::new()
 }
 
 /// The arena is out of reach, or was upgraded since this tab was opened. A reload mends both.

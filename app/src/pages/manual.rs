@@ -12,12 +12,26 @@ use crate::browser::api;
 use crate::reads::{self, Chapter, Rules};
 use crate::words::limits;
 
+/// The router looks for an address's section before the text has come.
+fn scroll_to_section() {
+    let hash = leptos_router::hooks::use_location().hash;
+    Effect::new(move || {
+        let id = hash.get().trim_start_matches('#').to_owned();
+        request_animation_frame(move || {
+            if let Some(section) = document().get_element_by_id(&id) {
+                section.scroll_into_view();
+            }
+        });
+    });
+}
+
 #[component]
 pub fn ChapterPage() -> impl IntoView {
     let name = param::<String>("name");
     let chapter =
         Resource::new(move || name.get(), |name| async { reads::flat(reads::chapter(name).await) });
     loaded(chapter, |Chapter { title, html }| {
+        scroll_to_section();
         view! {
             <Title text=title.clone() />
             <article class="prose alone">
@@ -79,6 +93,7 @@ pub fn RulesPage() -> impl IntoView {
     let rules =
         Resource::new(move || name.get(), |name| async { reads::flat(reads::rules(name).await) });
     loaded(rules, |Rules { chapter, request, answer, ladder, limits }| {
+        scroll_to_section();
         let game = ladder.game;
         let Some(look) = look(game) else { return missing::no_board(game) };
         view! {

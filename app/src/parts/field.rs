@@ -24,7 +24,11 @@ pub fn field(
             if let Ok(Some(folded)) = control.closest("details") {
                 let _ = folded.set_attribute("open", "");
             }
-            let _ = control.unchecked_into::<web_sys::HtmlElement>().focus();
+            // A code editor stands in for its hidden text area.
+            let editor = control
+                .parent_element()
+                .and_then(|field| field.query_selector("[contenteditable]").ok()?);
+            let _ = editor.unwrap_or(control).unchecked_into::<web_sys::HtmlElement>().focus();
         }
     });
     view! {

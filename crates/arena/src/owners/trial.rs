@@ -24,11 +24,15 @@ impl Arena {
         Ok((games, table))
     }
 
-    /// What an agent is sent for the first move of a game, and one right answer.
+    /// What the first side is sent for its second move, and one right answer.
     pub fn example(&self, game: GameKind) -> Result<(String, String)> {
         let draft =
             Draft { games: Some(vec![game]), prompt: Some("{request}".into()), ..Draft::default() };
-        let (_, table) = self.opening(&draft)?;
+        let (_, mut table) = self.opening(&draft)?;
+        for side in Side::BOTH {
+            let legal = table.legal_moves(side);
+            table.play(side, &legal[legal.len() / 2]).map_err(crate::Error::internal)?;
+        }
         Ok((render(&draft, &[game], &*table)?, table.legal_moves(Side::First).swap_remove(0)))
     }
 
