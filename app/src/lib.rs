@@ -21,6 +21,7 @@ use leptos_router::{SsrMode, path};
 
 use pages::later::{self, lazy};
 
+pub use pages::later::fetch_page_code;
 #[cfg(feature = "ssr")]
 pub use shell::shell;
 

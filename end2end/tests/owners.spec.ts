@@ -44,6 +44,24 @@ test("the form names the wrong field and keeps the rest", async ({
   await expect(region(page, "Supporters")).toContainText("straight to bob.near");
 });
 
+test("pages open from their address in a browser that is logged in", async ({
+  page,
+  arena,
+  webhook,
+}) => {
+  const { id } = await enter(arena, { name: "Kept", url: webhook.url });
+  await logIn(page, id);
+  await visit(page);
+  await expect(field(page, "Address")).toHaveValue(webhook.url);
+  await visit(page, "/mine");
+  await expect(page.getByRole("listitem").getByRole("link", { name: "Kept" })).toBeVisible();
+  for (const address of ["/agents/new", `/agents/${id}/donate`, "/admin", "/games", "/docs/api"]) {
+    await visit(page, address);
+    await page.keyboard.press("Escape");
+    await expect(page.getByRole("dialog")).toBeVisible();
+  }
+});
+
 test("a fault is explained, and its details are the owner's", async ({
   page,
   stranger,

@@ -2,7 +2,9 @@
 #![cfg(target_arch = "wasm32")]
 
 #[wasm_bindgen::prelude::wasm_bindgen(start)]
-pub fn hydrate() {
+pub async fn hydrate() {
     console_error_panic_hook::set_once();
-    leptos::mount::hydrate_lazy(app::App);
+    if app::fetch_page_code().await {
+        leptos::mount::hydrate_body(app::App);
+    }
 }

@@ -8,13 +8,20 @@ use leptos_router::{Lazy, LazyRoute};
 use super::{admin, donate, form, manual, mine, missing};
 use crate::browser::api::unreachable_arena;
 
+/// The id of an empty element, by which the server's HTML tells that it is one of these pages.
+const MARK: &str = "later";
+
 macro_rules! later {
     ($($route:ident => $page:path),* $(,)?) => {
         enum Page { $($route),* }
 
         #[wasm_split(later, wasm_split_path = leptos::wasm_split, fallible)]
-        fn build(page: Page) -> Result<AnyView, SplitLoaderError> {
-            Ok(match page { $(Page::$route => $page().into_any()),* })
+        fn build(page: Option<Page>) -> Result<AnyView, SplitLoaderError> {
+            let page = match page {
+                $(Some(Page::$route) => $page().into_any(),)*
+                None => ().into_any(),
+            };
+            Ok(view! { {page} <div id=MARK hidden></div> }.into_any())
         }
 
         $(
@@ -26,7 +33,7 @@ macro_rules! later {
                 }
 
                 async fn view(_: Self) -> AnyView {
-                    build(Page::$route).await.unwrap_or_else(|_| unfetched())
+                    build(Some(Page::$route)).await.unwrap_or_else(|_| unfetched())
                 }
             }
         )*
@@ -46,6 +53,12 @@ later! {
 
 pub fn lazy<Route: LazyRoute>(_: Route) -> Lazy<Route> {
     Lazy::new()
+}
+
+/// Fetches the code of the page that the server sent, and tells whether it is here. Hydration must
+/// not wait for it halfway: effects would run, and change what is still to be matched to the HTML.
+pub async fn fetch_page_code() -> bool {
+    document().get_element_by_id(MARK).is_none() || build(None).await.is_ok()
 }
 
 /// The arena is out of reach, or was upgraded since this tab was opened. A reload mends both.
