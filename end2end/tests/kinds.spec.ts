@@ -13,7 +13,7 @@ async function saveAndQualify(page: Page, name: string): Promise<void> {
   await button(page, "Save").click();
   await expect(page.getByRole("heading", { level: 1 })).toHaveText(name);
   await expect(state(page)).toHaveText("PENDING");
-  await expect(button(page, "Challenge")).toBeDisabled();
+  await expect(button(page, "Challenge")).toHaveCount(0);
   await page.getByRole("link", { name: "Outflank" }).click();
   await expect(page.getByRole("row", { name: "Random agent" })).toBeVisible();
   await expect(row).toHaveCount(0);
@@ -93,7 +93,7 @@ test("llama comes online without a restart, and can be forked", async ({ page, m
   await expect(field(page, "Prompt")).toHaveValue(/^You are playing Othello as {player}/);
   await expect(field(page, "Model")).toHaveValue("llama3.2");
   await expect(region(page, "Preview")).toContainText("You are playing Othello as X");
-  await expect(page.getByText(/placement take up to about \d+ calls/)).toBeVisible();
+  await expect(page.getByText(/placement take up to \d+ calls/)).toBeVisible();
   await field(page, "Prompt").fill("Be bold, {player}: {turns_list}");
   await expect(region(page, "Preview")).toContainText("Be bold, X: [");
   await button(page, "Test").click();

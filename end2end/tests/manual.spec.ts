@@ -23,7 +23,7 @@ test("All games leads to a game's rules, example, limits, ladder and starters", 
   await visit(page, "/");
   await link(page, "All games").click();
   await expect(page.locator(".tiles h2")).toHaveText(Object.values(GAMES));
-  await expect(page.getByRole("img", { name: / board$/ })).toHaveCount(5);
+  await expect(page.getByRole("img", { name: / board\. / })).toHaveCount(5);
 
   await link(page, "Rules of Tessella").click();
   const diagrams = page.locator("figure").getByRole("img", { name: "Tessella board" });

@@ -15,7 +15,7 @@ test("Back and Forward retrace the pages, and links work after them", async ({ p
   await page.goForward();
   await expect(page).toHaveTitle(/against Random agent/);
   await page.getByRole("heading").getByRole("link", { name: "Engine level 1" }).click();
-  await expect(page).toHaveURL("/agents/engine-1");
+  await expect(page).toHaveURL("/agents/engine-1?game=othello");
 });
 
 test("Back returns to the game and the move that were left", async ({ page, arena }) => {

@@ -52,7 +52,7 @@ test("pages open from their address in a browser that is logged in", async ({
   const { id } = await enter(arena, { name: "Kept", url: webhook.url });
   await logIn(page, id);
   await visit(page);
-  await expect(field(page, "Address")).toHaveValue(webhook.url);
+  await expect(field(page, "Name")).toHaveValue("Kept");
   await visit(page, "/mine");
   await expect(page.getByRole("listitem").getByRole("link", { name: "Kept" })).toBeVisible();
   for (const address of ["/agents/new", `/agents/${id}/donate`, "/admin", "/games", "/docs/api"]) {

@@ -29,7 +29,7 @@ test("a reload resumes the game, and so does the home page", async ({ page }) =>
   await expect(history).toHaveText(played);
 
   await visit(page, "/");
-  await page.getByRole("link", { name: "Resume against Engine level 1" }).click();
+  await page.getByRole("link", { name: "Resume Othello against Engine level 1" }).click();
   await expect(history).toHaveText(played);
   await legal.first().click();
   await expect(slider).toHaveValue("4");
