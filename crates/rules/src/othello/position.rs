@@ -1,4 +1,4 @@
-use super::{Generator, Square, Squares};
+use super::{Generator, Move, Square, Squares};
 use crate::with_generator;
 
 /// The discs as the side to move sees them, without colours.
@@ -26,6 +26,20 @@ impl Position {
     /// The position after a move that the caller knows to be legal.
     pub fn play_unchecked(self, square: Square) -> Position {
         with_generator!(generator => generator.play_unchecked(self, square))
+    }
+
+    /// The position after a move or a pass that the caller knows to be legal.
+    pub fn after_unchecked(self, action: Move) -> Position {
+        match action {
+            Move::Place(square) => self.play_unchecked(square),
+            Move::Pass => self.pass(),
+        }
+    }
+
+    /// The position turned and mirrored in all eight ways, itself first.
+    pub fn images(self) -> [Position; 8] {
+        let (movers, opponents) = (Squares(self.mover).images(), Squares(self.opponent).images());
+        std::array::from_fn(|way| Position { mover: movers[way].0, opponent: opponents[way].0 })
     }
 
     #[inline]

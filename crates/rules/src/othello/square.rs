@@ -66,6 +66,19 @@ impl Squares {
     pub const fn contains(self, square: Square) -> bool {
         self.0 & square.bit() != 0
     }
+
+    /// The set turned and mirrored in all eight ways, itself first.
+    pub const fn images(self) -> [Squares; 8] {
+        let mut images = [Squares(0); 8];
+        let mut step = 0;
+        while step < 8 * 64 {
+            let (way, index) = (step / 64, step % 64);
+            let turned = if way & 4 == 0 { index } else { index % 8 * 8 + index / 8 };
+            images[way].0 |= (self.0 >> index & 1) << (turned ^ [0, 7, 56, 63][way % 4]);
+            step += 1;
+        }
+        images
+    }
 }
 
 impl Iterator for Squares {
