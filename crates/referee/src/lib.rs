@@ -12,6 +12,7 @@
 //! ```
 
 mod answer;
+mod guest;
 mod hub;
 mod net;
 mod player;
@@ -23,6 +24,7 @@ mod text;
 mod webhook;
 
 pub use answer::{Answer, Fault, Void};
+pub use guest::{Guest, Protocol};
 pub use hub::{Hub, HubAgent};
 pub use net::{Address, AllowedHost, Client, Endpoint, REPLY_LIMIT, Secret, is_public};
 pub use player::{Asking, Player};

@@ -8,7 +8,7 @@ use rules::Side;
 use tokio::sync::Semaphore;
 
 use crate::text::converse;
-use crate::{Answer, Fault, Hub, Program, Prompt, Table, Webhook};
+use crate::{Answer, Fault, Guest, Hub, Program, Prompt, Table, Webhook};
 
 /// Anyone who can be asked for a move. Cheap to clone.
 #[derive(Clone, Debug)]
@@ -19,6 +19,8 @@ pub enum Player {
     Hub(Arc<Hub>),
     /// Unlike the others it is made for one game, and ends when its last clone is dropped.
     Program(Arc<Program>),
+    /// For one game, like a program.
+    Guest(Arc<Guest>),
 }
 
 /// The terms on which the players of one game are asked.
@@ -69,6 +71,7 @@ impl Player {
             Player::Prompt(prompt) => Box::pin(prompt.ask(table, side, asking)).await,
             Player::Hub(hub) => Box::pin(converse(&**hub, table, side, asking)).await,
             Player::Program(program) => Box::pin(program.ask(table, side, asking)).await,
+            Player::Guest(guest) => Box::pin(guest.ask(table, side, asking)).await,
         }
     }
 }

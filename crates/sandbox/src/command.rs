@@ -49,14 +49,18 @@ impl Command {
         CommandRunner { command: self.clone(), limits, running: None }
     }
 
-    fn start(&self) -> io::Result<Running> {
-        let mut child = tokio::process::Command::new(&self.executable)
+    pub(crate) fn spawn(&self) -> io::Result<Child> {
+        tokio::process::Command::new(&self.executable)
             .args(&self.arguments)
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
             .stderr(Stdio::piped())
             .kill_on_drop(true)
-            .spawn()?;
+            .spawn()
+    }
+
+    fn start(&self) -> io::Result<Running> {
+        let mut child = self.spawn()?;
         let (input, output, errors) =
             (child.stdin.take(), child.stdout.take(), child.stderr.take());
         Ok(Running { child, input, output, errors })

@@ -22,6 +22,7 @@
 mod call;
 mod command;
 mod compile;
+mod dialogue;
 mod language;
 mod log;
 mod plan;
@@ -45,6 +46,7 @@ cfg_select! {
 pub use call::Call;
 pub use command::{Command, CommandRunner};
 pub use compile::{Build, CompileError};
+pub use dialogue::Dialogue;
 pub use language::starter;
 pub use link::run_if_helper;
 pub use room::{Room, Runner};

@@ -9,7 +9,8 @@ use clap::builder::{BoolishValueParser, PossibleValuesParser, TypedValueParser};
 use engine::{House, Searched};
 use model::{CapField, Numbering};
 use referee::{
-    Address, Client, Endpoint, ModelServer, Player, Prompt, Secret, Template, TextSettings, Webhook,
+    Address, Client, Endpoint, ModelServer, Player, Prompt, Protocol, Secret, Template,
+    TextSettings, Webhook,
 };
 use rules::{GameKind, with_game};
 use sandbox::{Build, Command};
@@ -53,6 +54,10 @@ pub struct Settings {
     #[arg(long, env = "OUTFLANK_CAP_FIELD", value_name = "NAME", default_value_t)]
     #[arg(value_parser = PossibleValuesParser::new(["auto", "max_tokens", "max_completion_tokens"]).try_map(|name| name.parse::<CapField>()))]
     cap_field: CapField,
+    /// The search depth of an nboard: engine [default: its own]
+    #[arg(long, env = "OUTFLANK_NBOARD_DEPTH", value_name = "N...", value_delimiter = ',')]
+    #[arg(value_parser = clap::value_parser!(u8).range(1..=60))]
+    nboard_depth: Vec<u8>,
 }
 
 #[derive(Clone)]
@@ -68,6 +73,7 @@ pub enum Kind {
     Player(Player),
     Source(Build),
     Command(Command),
+    Guest(Command, Protocol),
 }
 
 impl Entrant {
@@ -90,6 +96,11 @@ impl Entrant {
             "cmd" => {
                 let command = rest.parse().with_context(|| format!("cannot run \"{text}\""))?;
                 return Ok(Entrant { name: text.into(), kind: Kind::Command(command) });
+            }
+            "gtp" => return guest(text, rest, Protocol::Gtp, args.game),
+            "nboard" => {
+                let depth = pick(&args.agents.nboard_depth, index, "--nboard-depth")?.copied();
+                return guest(text, rest, Protocol::NBoard { depth }, args.game);
             }
             _ => {
                 let build = programs.compile(text, language_of(text)?)?;
@@ -167,6 +178,12 @@ impl Settings {
 fn pick<'a, T>(values: &'a [T], index: usize, flag: &str) -> anyhow::Result<Option<&'a T>> {
     ensure!(values.len() <= 2, "{flag} takes one value for both players, or two for A and B");
     Ok(values.get(index).or(values.first()))
+}
+
+fn guest(name: &str, line: &str, protocol: Protocol, game: GameKind) -> anyhow::Result<Entrant> {
+    ensure!(game == GameKind::Othello, "\"{name}\" can play only othello, not {game}");
+    let command = line.parse().with_context(|| format!("cannot run \"{name}\""))?;
+    Ok(Entrant { name: name.into(), kind: Kind::Guest(command, protocol) })
 }
 
 fn offered(house: House, name: &str, game: GameKind) -> anyhow::Result<House> {

@@ -27,7 +27,8 @@ use tally::Tally;
 #[derive(clap::Args)]
 pub struct Args {
     /// The player that moves first in game 1: random, engine:LEVEL, a source file (sandboxed),
-    /// cmd:COMMAND (not sandboxed), a webhook's http(s):// address, or llm:MODEL@BASE_URL
+    /// cmd:COMMAND, gtp:COMMAND or nboard:COMMAND (not sandboxed), a webhook's http(s):// address,
+    /// or llm:MODEL@BASE_URL
     a: String,
     /// Its opponent
     b: String,

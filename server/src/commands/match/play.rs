@@ -183,6 +183,7 @@ impl Match {
                 Player::program(build, room.as_ref().expect("it was compiled there"))
             }
             Kind::Command(command) => Player::command(command, self.limits),
+            Kind::Guest(command, protocol) => Player::guest(command, *protocol),
         })
     }
 

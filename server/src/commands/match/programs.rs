@@ -26,7 +26,7 @@ pub fn language_of(player: &str) -> anyhow::Result<Language> {
     Language::of_file(player).with_context(|| {
         let endings: Vec<_> = Language::ALL.iter().map(|language| language.extensions()[0]).collect();
         format!(
-            "\"{player}\" is not a player: write random, engine:LEVEL, a source file (.{}), cmd:COMMAND, an http(s):// address or llm:MODEL@BASE_URL",
+            "\"{player}\" is not a player: write random, engine:LEVEL, a source file (.{}), cmd:COMMAND, gtp:COMMAND, nboard:COMMAND, an http(s):// address or llm:MODEL@BASE_URL",
             endings.join(", .")
         )
     })
