@@ -26,6 +26,8 @@ enum Command {
     Serve(Box<commands::serve::Args>),
     /// Play games between two players, with no server
     Match(commands::r#match::Args),
+    /// Score a player on Othello positions whose move values the engine knows
+    Exam(commands::exam::Args),
     /// Disable or delete an agent, or reset its PIN, on a running arena
     Admin(commands::admin::Args),
     /// Count the move sequences of a given length
@@ -40,6 +42,7 @@ fn main() -> ExitCode {
     let done = match cli.command.unwrap_or(Command::Serve(Box::new(cli.serve))) {
         Command::Serve(args) => commands::serve::run(&args),
         Command::Match(args) => commands::r#match::run(&args),
+        Command::Exam(args) => commands::exam::run(&args),
         Command::Admin(args) => commands::admin::run(&args),
         Command::Perft(args) => commands::perft::run(&args),
         Command::Replay(args) => commands::replay::run(&args),

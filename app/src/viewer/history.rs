@@ -28,12 +28,17 @@ pub fn History(playback: Playback) -> impl IntoView {
         false => playback.len(),
     });
     let moves = move || playback.moves.get().into_iter().take(listed.get()).enumerate();
+    let opening = playback.game.read_untracked().record.opening_plies();
     let written = move |(ply, action): (usize, String)| {
         let current = move || playback.ply.get() == ply + 1;
         numbered(
             ply,
             view! {
-                <span class:current=current on:click=move |_| playback.go_to(ply + 1)>
+                <span
+                    class:current=current
+                    class:opening=ply.lt(&opening)
+                    on:click=move |_| playback.go_to(ply + 1)
+                >
                     {action}
                 </span>
             },

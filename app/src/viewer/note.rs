@@ -29,7 +29,7 @@ fn subject(playback: Playback) -> Option<(usize, Side)> {
                 .filter(|&side| !moments[ply].forced && game.seats[side].agent.is_some())?,
         ))
     };
-    (0..ply).rev().find_map(asked)
+    (game.record.opening_plies()..ply).rev().find_map(asked)
 }
 
 #[component]
@@ -75,6 +75,14 @@ pub fn Note(playback: Playback) -> impl IntoView {
             </section>
         }
     };
+    let set = playback.game.read_untracked().record.opening_plies();
+    let opening = move || {
+        (set > 0 && playback.ply.get() <= set).then(|| {
+            let text =
+                format!("The first {set} moves are the pair's opening: neither agent chose them.");
+            view! { <p class="about">{text}</p> }
+        })
+    };
     let tokens = move |side: Side| {
         let seat = playback.game.read().seats[side].clone();
         (seat.tokens > 0).then(|| {
@@ -91,6 +99,7 @@ pub fn Note(playback: Playback) -> impl IntoView {
         })
     };
     view! {
+        {opening}
         {move || note.get().map(panel)}
         {move || Side::BOTH.map(tokens)}
     }

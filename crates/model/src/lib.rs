@@ -24,6 +24,8 @@ macro_rules! wire {
 
 mod agent;
 mod donation;
+mod evidence;
+mod exam;
 mod exchange;
 mod hosted;
 mod id;
@@ -36,6 +38,8 @@ mod topic;
 
 pub use agent::*;
 pub use donation::*;
+pub use evidence::*;
+pub use exam::*;
 pub use exchange::*;
 pub use hosted::*;
 pub use id::*;

@@ -47,7 +47,8 @@ wire! {
     /// A game as the command line prints it and the API returns it.
     pub struct GameRecord {
         pub game: GameKind,
-        /// What the moves are replayed from, such as Trap Gomoku's traps. Left out when empty.
+        /// What the moves are replayed from, such as Trap Gomoku's traps or an Othello
+        /// pair's `opening`, with which `moves` begins. Left out when empty.
         #[serde(default = "no_options", skip_serializing_if = "is_empty")]
         #[cfg_attr(feature = "openapi", schema(value_type = Object))]
         pub options: Value,
@@ -84,6 +85,11 @@ fn is_empty(options: &Value) -> bool {
 }
 
 impl GameRecord {
+    /// How many of the first moves were set for the pair, and chosen by neither player.
+    pub fn opening_plies(&self) -> usize {
+        self.options["opening"].as_array().map_or(0, Vec::len)
+    }
+
     pub fn player(&self, side: Side) -> &str {
         match side {
             Side::First => &self.first,

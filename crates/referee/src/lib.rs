@@ -12,13 +12,16 @@
 //! ```
 
 mod answer;
+pub mod exam;
 mod guest;
 mod hub;
 mod net;
+mod openings;
 mod player;
 mod program;
 mod prompt;
 mod referee;
+mod sequential;
 mod table;
 mod text;
 mod webhook;
@@ -27,10 +30,12 @@ pub use answer::{Answer, Fault, Void};
 pub use guest::{Guest, Protocol};
 pub use hub::{Hub, HubAgent};
 pub use net::{Address, AllowedHost, Client, Endpoint, REPLY_LIMIT, Secret, is_public};
+pub use openings::draw_opening;
 pub use player::{Asking, Player};
 pub use program::Program;
 pub use prompt::{ModelServer, Models, Prompt, Template};
 pub use referee::{Entry, Outcome, Referee};
+pub use sequential::SequentialTest;
 pub use table::{Refusal, Sight, Table, Thought, draw_options, table};
 pub use text::TextSettings;
 pub use webhook::Webhook;

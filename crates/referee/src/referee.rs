@@ -36,6 +36,11 @@ impl<G: Game> Referee<G> {
             log: Vec::with_capacity(64),
             forfeit: None,
         };
+        for &action in G::opening(options) {
+            let side = referee.to_move().expect("an opening does not end the game");
+            referee.game.apply(side, action).expect("an opening is legal");
+            referee.log.push(Entry { side, action });
+        }
         referee.play_forced();
         referee
     }

@@ -26,6 +26,12 @@ pub trait Game: Clone + Send + Sync + 'static {
         Self::Options::default()
     }
 
+    /// Actions that are played from the start before anyone is asked. They are in the log like any
+    /// others.
+    fn opening(_options: &Self::Options) -> &[Self::Action] {
+        &[]
+    }
+
     fn start(options: &Self::Options, seed: &Seed) -> Self;
 
     /// The side that play waits for; `None` once the game is over.

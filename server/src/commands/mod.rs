@@ -1,13 +1,19 @@
 //! One module a subcommand.
 
 pub mod admin;
+pub mod exam;
 pub mod r#match;
 pub mod perft;
+mod players;
 pub mod replay;
 pub mod serve;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use rules::GameKind;
+
+fn cores() -> usize {
+    std::thread::available_parallelism().map_or(1, usize::from)
+}
 
 /// Reads `--game`, and lets the help list the games.
 fn game_parser(

@@ -22,7 +22,7 @@ pub fn printed(command: &mut Command) -> String {
     String::from_utf8(output.stdout).unwrap()
 }
 
-fn records(args: &str) -> Vec<GameRecord> {
+pub fn records(args: &str) -> Vec<GameRecord> {
     let lines = printed(command(args).arg("--json"));
     lines.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
 }

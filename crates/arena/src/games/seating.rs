@@ -153,8 +153,8 @@ impl Arena {
     async fn pair_is_untouched(&self, game: &StoredGame) -> Result<bool> {
         let Some(pair) = &game.fixture.pair else { return Ok(false) };
         let begun = sql!(
-            "SELECT seq FROM games JOIN moves ON moves.game = games.id AND seq = 0
-             WHERE pair = $1 AND status <> 'void'",
+            "SELECT seq FROM games JOIN moves ON moves.game = games.id
+             WHERE pair = $1 AND status <> 'void' AND micros IS NOT NULL LIMIT 1",
             pair
         );
         Ok(begun.first::<i64>(&self.store).await?.is_none())

@@ -3,7 +3,7 @@
 use model::{
     AgentId, BySide, Code, GameId, GameKind, Millis, ProgramLimits, Purpose, Side, Status, Verdict,
 };
-use referee::Table;
+use referee::{Entry, Table};
 use rules::Seed;
 
 use crate::agents::{Agent, Recipe};
@@ -73,6 +73,11 @@ impl Fixture {
     /// From a seed of their own: they are public, and must tell nothing of the dice.
     pub fn draw_options(game: GameKind) -> String {
         referee::draw_options(game, &Seed(rand::random()))
+    }
+
+    /// The options of a pair between agents.
+    pub fn draw_opening(game: GameKind) -> String {
+        referee::draw_opening(game, &Seed(rand::random()))
     }
 
     pub fn table(game: GameKind, options: &str, seed: &str) -> Result<Box<dyn Table>> {
@@ -213,7 +218,8 @@ impl Arena {
         not_before: Millis,
     ) -> Result<GameId> {
         let (id, seed) = (GameId(tokens::timed_id()), tokens::secret());
-        let agent_starts = fixture.agent_to_ask(&*fixture.replay(&seed, &[])?).is_some();
+        let table = fixture.replay(&seed, &[])?;
+        let agent_starts = fixture.agent_to_ask(&*table).is_some();
         let agents = fixture.agents();
         let BySide([first, second]) = BySide::from_fn(|side| fixture.seats[side].columns());
         sql!(
@@ -253,6 +259,11 @@ impl Arena {
         )
         .run(&mut *tx)
         .await?;
+        // An opening is in the log like any moves, but with no time: nobody was asked.
+        for (Entry { side, action }, seq) in table.log_from(0).into_iter().zip(0_i64..) {
+            let insert = "INSERT INTO moves (game, seq, side, action) VALUES ($1, $2, $3, $4)";
+            sql!(insert, id, seq, side, action).run(&mut *tx).await?;
+        }
         self.note_check(tx, &id, fixture, None).await?;
         Ok(id)
     }

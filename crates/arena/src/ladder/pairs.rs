@@ -146,8 +146,11 @@ impl Arena {
         }
         // One fixture, so that both games have the same options.
         let seats = |agents: [&Agent; 2]| BySide(agents.map(|agent| self.playing(agent)));
-        let mut fixture =
-            Fixture { pair: Some(pair), ..self.fixture(game, purpose, seats([a, b])) };
+        let mut fixture = Fixture {
+            pair: Some(pair),
+            options: Fixture::draw_opening(game),
+            ..self.fixture(game, purpose, seats([a, b]))
+        };
         let mut games = Vec::new();
         for (agents, order) in [[a, b], [b, a]].into_iter().zip(0..) {
             let needs = BySide::from_fn(|side| {

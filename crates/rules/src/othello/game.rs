@@ -2,9 +2,9 @@ use std::fmt;
 use std::str::FromStr;
 
 use super::perft::perft;
-use super::{Position, Square, Squares};
+use super::{Options, Position, Square, Squares};
 use crate::game::serialize_as_rows;
-use crate::{BySide, Game, GameKind, Illegal, NoOptions, Seed, Side, Unreadable, with_generator};
+use crate::{BySide, Game, GameKind, Illegal, Seed, Side, Unreadable, with_generator};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Move {
@@ -119,10 +119,14 @@ impl Game for Othello {
 
     type Action = Move;
     type Actions = Moves;
-    type Options = NoOptions;
+    type Options = Options;
     type View = Othello;
 
-    fn start(_: &NoOptions, _: &Seed) -> Self {
+    fn opening(options: &Options) -> &[Move] {
+        options.opening()
+    }
+
+    fn start(_: &Options, _: &Seed) -> Self {
         Othello::default()
     }
 

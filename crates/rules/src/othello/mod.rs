@@ -2,6 +2,7 @@
 
 mod game;
 mod generator;
+mod options;
 mod perft;
 mod position;
 pub mod records;
@@ -11,5 +12,6 @@ pub use game::{Move, Moves, Othello};
 #[cfg(target_arch = "x86_64")]
 pub use generator::Avx2;
 pub use generator::{Generator, Portable};
+pub use options::{BadOpening, Options};
 pub use position::Position;
 pub use square::{Square, Squares};

@@ -1,25 +1,23 @@
 //! Plays a match's games side by side, and hands them over in order.
 
 use std::io;
-use std::num::NonZero;
 use std::sync::{Arc, mpsc};
 use std::thread;
-use std::time::Duration;
 
 use engine::{House, Searched};
 use futures::StreamExt;
-use model::{Exchange, GameRecord, ProgramLimits, Status};
+use model::{Exchange, GameRecord, Status};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
-use referee::{Asking, Player, Referee, Table};
+use referee::{Asking, Referee, Table};
 use rules::{BySide, GameKind, Seed, with_game};
-use sandbox::Sandbox;
 use serde::Serialize;
 use tokio::runtime::Runtime;
 use tokio::sync::Semaphore;
 
-use super::entrant::Kind;
-use super::{Entrant, Tally};
+use super::Tally;
+use crate::commands::cores;
+use crate::commands::players::{Entrant, Lineup};
 
 /// How many batches a job may finish ahead of the one that is next in order.
 const AHEAD: usize = 16;
@@ -28,19 +26,30 @@ const AHEAD: usize = 16;
 pub struct Match {
     pub game: GameKind,
     /// A, then B.
-    pub entrants: [Entrant; 2],
+    pub lineup: Lineup<2>,
     pub games: u64,
     pub jobs: Option<usize>,
     pub seed: u64,
-    /// For players that answer in text.
-    pub time_limit: Duration,
-    pub limits: ProgramLimits,
-    /// There is one if an entrant is a source.
-    pub sandbox: Option<Sandbox>,
+    /// Whether an Othello pair starts from one of the engine's openings.
+    pub openings: bool,
+    /// Whether every batch is one game.
+    pub one_by_one: bool,
     /// Whether batches hold their games' records.
     pub records: bool,
     /// Whether they hold what outside players were sent, and said.
     pub exchanges: bool,
+}
+
+/// Why a match ends before its last game.
+pub enum Halt {
+    Decided,
+    Failed(io::Error),
+}
+
+impl From<io::Error> for Halt {
+    fn from(error: io::Error) -> Halt {
+        Halt::Failed(error)
+    }
 }
 
 /// Consecutive finished games.
@@ -73,18 +82,14 @@ fn seats(number: u64) -> BySide<usize> {
     BySide(if number.is_multiple_of(2) { [0, 1] } else { [1, 0] })
 }
 
-pub fn cores() -> usize {
-    thread::available_parallelism().map_or(1, NonZero::get)
-}
-
 impl Match {
     /// Plays every game, or stops at the first error of `take`.
     pub fn play(
         &self,
         runtime: &Runtime,
-        take: impl FnMut(Batch) -> io::Result<()>,
-    ) -> io::Result<()> {
-        match self.entrants.each_ref().map(Entrant::house) {
+        take: impl FnMut(Batch) -> Result<(), Halt>,
+    ) -> Result<(), Halt> {
+        match self.lineup.entrants.each_ref().map(Entrant::house) {
             [Some(a), Some(b)] => with_game!(self.game, G => self.on_threads::<G>([a, b], take)),
             _ => runtime.block_on(self.on_tasks(take)),
         }
@@ -102,18 +107,23 @@ impl Match {
         Seed(self.rng(!(number / 2)).random())
     }
 
+    fn options(&self, number: u64) -> String {
+        let draw = if self.openings { referee::draw_opening } else { referee::draw_options };
+        draw(self.game, &self.pair_seed(number))
+    }
+
     fn record(&self, table: &dyn Table, number: u64) -> GameRecord {
-        table.record(seats(number).map(|entrant| self.entrants[entrant].name.clone()))
+        table.record(seats(number).map(|entrant| self.lineup.entrants[entrant].name.clone()))
     }
 
     /// Batches are dealt to the jobs in turn, so reading the jobs in turn restores their order.
     fn on_threads<G: Searched>(
         &self,
         houses: [House; 2],
-        mut take: impl FnMut(Batch) -> io::Result<()>,
-    ) -> io::Result<()> {
+        mut take: impl FnMut(Batch) -> Result<(), Halt>,
+    ) -> Result<(), Halt> {
         // A random game is quicker than waking the thread that prints it.
-        let size = if houses == [House::Random; 2] { 1024 } else { 1 };
+        let size = if houses == [House::Random; 2] && !self.one_by_one { 1024 } else { 1 };
         let batches = self.games.div_ceil(size);
         let jobs = batches.min(self.jobs.unwrap_or_else(cores) as u64);
         thread::scope(|scope| {
@@ -140,7 +150,11 @@ impl Match {
         let mut batch = Batch::default();
         for number in numbers {
             let (mut rng, seats) = (self.rng(number), seats(number));
-            let options = G::draw_options(&self.pair_seed(number));
+            let options = match self.openings {
+                true => serde_json::from_str(&self.options(number)).expect("the game drew them"),
+                // The same, without a detour through JSON that would outlast a random game.
+                false => G::draw_options(&self.pair_seed(number)),
+            };
             let mut referee = Referee::<G>::new(&options, &Seed(rng.random()));
             referee.play_out(seats.map(|entrant| houses[entrant]), &mut rng);
             batch.tally.count(referee.outcome(), seats);
@@ -152,7 +166,7 @@ impl Match {
     }
 
     /// Games run as tasks of their own, so that a slow reader of the output costs no player time.
-    async fn on_tasks(&self, mut take: impl FnMut(Batch) -> io::Result<()>) -> io::Result<()> {
+    async fn on_tasks(&self, mut take: impl FnMut(Batch) -> Result<(), Halt>) -> Result<(), Halt> {
         let jobs = self.jobs.unwrap_or(1);
         let shared =
             Arc::new((self.clone(), Semaphore::new(jobs), Arc::new(Semaphore::new(cores()))));
@@ -166,37 +180,21 @@ impl Match {
         };
         let mut games = futures::stream::iter(0..self.games).map(start_game).buffered(jobs * AHEAD);
         while let Some(batch) = games.next().await {
-            take(batch?)?;
+            take(batch.map_err(io::Error::from)?)?;
         }
         Ok(())
     }
 
-    /// A and B, for one game.
-    fn players(&self) -> [Player; 2] {
-        let sources =
-            self.entrants.iter().filter(|entrant| matches!(entrant.kind, Kind::Source(_)));
-        let room =
-            self.sandbox.as_ref().map(|sandbox| sandbox.room(sources.count() as u32, self.limits));
-        self.entrants.each_ref().map(|entrant| match &entrant.kind {
-            Kind::Player(player) => player.clone(),
-            Kind::Source(build) => {
-                Player::program(build, room.as_ref().expect("it was compiled there"))
-            }
-            Kind::Command(command) => Player::command(command, self.limits),
-            Kind::Guest(command, protocol) => Player::guest(command, *protocol),
-        })
-    }
-
     async fn ask_through(&self, number: u64, cores: &Arc<Semaphore>) -> Batch {
         let (mut rng, seats, mut batch) = (self.rng(number), seats(number), Batch::default());
-        let options = referee::draw_options(self.game, &self.pair_seed(number));
-        let mut table = referee::table(self.game, &options, &Seed(rng.random()))
+        let mut table = referee::table(self.game, &self.options(number), &Seed(rng.random()))
             .expect("a game takes the options that it drew");
         let game_id = &format!("match-{}-{}", self.seed, number + 1);
-        let asking = Asking { game_id, time_limit: self.time_limit, cores, luck: rng.random() };
-        let (players, mut void) = (self.players(), None);
+        let asking =
+            Asking { game_id, time_limit: self.lineup.time_limit, cores, luck: rng.random() };
+        let (players, mut void) = (self.lineup.seat(), None);
         while let Some(side) = table.to_ask().filter(|_| void.is_none()) {
-            let (name, player) = (&self.entrants[seats[side]].name, &players[seats[side]]);
+            let (name, player) = (&self.lineup.entrants[seats[side]].name, &players[seats[side]]);
             let answer = player.ask(&*table, side, &asking).await;
             for exchange in answer.exchanges.iter().filter(|_| self.exchanges) {
                 let placed = PlacedExchange {

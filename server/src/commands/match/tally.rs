@@ -88,14 +88,23 @@ impl Tally {
         self.faults.entry(key).and_modify(|faults| faults.count += count).or_insert(more);
     }
 
+    /// A's, unless a game is void.
+    pub fn half_points(&self) -> Option<u32> {
+        (self.void == 0).then(|| (2 * self.wins[0] + self.draws) as u32)
+    }
+
+    pub fn add_results(&mut self, more: &Tally) {
+        self.wins = [0, 1].map(|entrant| self.wins[entrant] + more.wins[entrant]);
+        self.draws += more.draws;
+        self.void += more.void;
+    }
+
     /// Adds games that come after these.
     pub fn merge(&mut self, later: Tally) {
+        self.add_results(&later);
         for entrant in 0..2 {
-            self.wins[entrant] += later.wins[entrant];
             self.efforts[entrant].add(later.efforts[entrant]);
         }
-        self.draws += later.draws;
-        self.void += later.void;
         for (key, faults) in later.faults {
             self.add_faults(key, faults);
         }
@@ -107,7 +116,7 @@ impl Tally {
         contest: &Match,
         took: Duration,
     ) -> io::Result<()> {
-        let [a, b] = contest.entrants.each_ref().map(|entrant| &entrant.name);
+        let [a, b] = contest.lineup.entrants.each_ref().map(|entrant| &entrant.name);
         let ([wins, losses], draws) = (self.wins, self.draws);
         writeln!(out, "{a} against {b} at {}, seed {}", contest.game, contest.seed)?;
         writeln!(out, "games {}: wins {wins}, draws {draws}, losses {losses}", self.games())?;
@@ -115,7 +124,7 @@ impl Tally {
             let [low, score, high] = score(wins, draws, losses).map(|share| 100.0 * share);
             writeln!(out, "score {score:.1}% (95% interval {low:.1}% to {high:.1}%)")?;
         }
-        for (entrant, effort) in contest.entrants.iter().zip(self.efforts) {
+        for (entrant, effort) in contest.lineup.entrants.iter().zip(self.efforts) {
             let Effort { moves, time, second_tries, calls, tokens, peak_kb } = effort;
             if moves == 0 || entrant.house().is_some() {
                 continue;
@@ -138,7 +147,7 @@ impl Tally {
 
     pub fn write_faults(&self, out: &mut impl Write, contest: &Match) -> io::Result<()> {
         self.faults.iter().try_for_each(|(&(entrant, verdict), Faults { count, first })| {
-            let name = &contest.entrants[entrant].name;
+            let name = &contest.lineup.entrants[entrant].name;
             writeln!(out, "{name}: {verdict} {count}, first in {first}")
         })
     }

@@ -1,8 +1,9 @@
-//! Compiles the source files that enter a match.
+//! Compiles the source files that play.
 
 use std::fs::File;
 use std::io::Read;
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, ensure};
@@ -12,17 +13,17 @@ use sandbox::{Build, Sandbox, Settings};
 use tempfile::TempDir;
 use tokio::runtime::Runtime;
 
-/// It must outlive the match, since a temporary cache goes with it.
-pub struct Programs<'a> {
-    runtime: &'a Runtime,
+/// A temporary cache goes with its last clone.
+#[derive(Clone)]
+pub struct Programs {
     cache: Option<PathBuf>,
-    temporary: Option<TempDir>,
-    /// Opened for the first source, so that other matches run on any system.
+    temporary: Option<Arc<TempDir>>,
+    /// Opened for the first source, so that other players run on any system.
     pub sandbox: Option<Sandbox>,
 }
 
 /// A source file is what a player must be if it is nothing else.
-pub fn language_of(player: &str) -> anyhow::Result<Language> {
+fn language_of(player: &str) -> anyhow::Result<Language> {
     Language::of_file(player).with_context(|| {
         let endings: Vec<_> = Language::ALL.iter().map(|language| language.extensions()[0]).collect();
         format!(
@@ -32,32 +33,33 @@ pub fn language_of(player: &str) -> anyhow::Result<Language> {
     })
 }
 
-impl<'a> Programs<'a> {
-    pub fn new(runtime: &'a Runtime, cache: Option<PathBuf>) -> Self {
-        Programs { runtime, cache, temporary: None, sandbox: None }
+impl Programs {
+    pub fn new(cache: Option<PathBuf>) -> Self {
+        Programs { cache, temporary: None, sandbox: None }
     }
 
-    pub fn compile(&mut self, path: &str, language: Language) -> anyhow::Result<Build> {
+    pub fn compile(&mut self, path: &str, runtime: &Runtime) -> anyhow::Result<Build> {
+        let language = language_of(path)?;
         let source = read(path).with_context(|| format!("cannot read {path}"))?;
         let spinner = ProgressBar::new_spinner().with_finish(ProgressFinish::AndClear);
         spinner.set_message(format!("Compiling {path}"));
         spinner.enable_steady_tick(Duration::from_millis(100));
         let sandbox = self
-            .open()
+            .open(runtime)
             .context("programs cannot be sandboxed here (cmd: runs your own without)")?;
-        let built = self.runtime.block_on(sandbox.compile(language, &source));
+        let built = runtime.block_on(sandbox.compile(language, &source));
         built.with_context(|| format!("cannot compile {path}"))
     }
 
-    fn open(&mut self) -> anyhow::Result<Sandbox> {
+    fn open(&mut self, runtime: &Runtime) -> anyhow::Result<Sandbox> {
         if let Some(sandbox) = &self.sandbox {
             return Ok(sandbox.clone());
         }
         let cache = match &self.cache {
             Some(cache) => cache,
-            None => self.temporary.insert(TempDir::with_prefix("outflank-")?).path(),
+            None => self.temporary.insert(TempDir::with_prefix("outflank-")?.into()).path(),
         };
-        let sandbox = self.runtime.block_on(Sandbox::open(Settings::new(cache)))?;
+        let sandbox = runtime.block_on(Sandbox::open(Settings::new(cache)))?;
         Ok(self.sandbox.insert(sandbox).clone())
     }
 }

@@ -15,12 +15,9 @@ use referee::{
 use rules::{GameKind, with_game};
 use sandbox::{Build, Command};
 
-use super::Args;
-use super::programs::{Programs, language_of};
-
 #[derive(clap::Args)]
 #[command(
-    next_help_heading = "Outside players (an option marked ... is given once for both, or twice for A and B)"
+    next_help_heading = "Outside players (in a match, an option marked ... is given once for both, or twice for A and B)"
 )]
 pub struct Settings {
     /// How it numbers Othello's rows
@@ -81,31 +78,29 @@ impl Entrant {
     pub fn parse(
         text: &str,
         index: usize,
-        args: &Args,
-        programs: &mut Programs,
+        game: GameKind,
+        agents: &Settings,
+        compile: impl FnOnce(&str) -> anyhow::Result<Build>,
     ) -> anyhow::Result<Entrant> {
         let text = text.trim();
         let (kind, rest) = text.split_once(':').unwrap_or((text, ""));
         let house = match kind.to_ascii_lowercase().as_str() {
             "random" if rest.is_empty() => House::Random,
-            "offensive" if rest.is_empty() => offered(House::Offensive, text, args.game)?,
-            "defensive" if rest.is_empty() => offered(House::Defensive, text, args.game)?,
-            "engine" => level(rest, args.game)?,
-            "http" | "https" => return args.agents.webhook(text, index),
-            "llm" => return args.agents.llm(rest, index, args.game),
+            "offensive" if rest.is_empty() => offered(House::Offensive, text, game)?,
+            "defensive" if rest.is_empty() => offered(House::Defensive, text, game)?,
+            "engine" => level(rest, game)?,
+            "http" | "https" => return agents.webhook(text, index),
+            "llm" => return agents.llm(rest, index, game),
             "cmd" => {
                 let command = rest.parse().with_context(|| format!("cannot run \"{text}\""))?;
                 return Ok(Entrant { name: text.into(), kind: Kind::Command(command) });
             }
-            "gtp" => return guest(text, rest, Protocol::Gtp, args.game),
+            "gtp" => return guest(text, rest, Protocol::Gtp, game),
             "nboard" => {
-                let depth = pick(&args.agents.nboard_depth, index, "--nboard-depth")?.copied();
-                return guest(text, rest, Protocol::NBoard { depth }, args.game);
+                let depth = pick(&agents.nboard_depth, index, "--nboard-depth")?.copied();
+                return guest(text, rest, Protocol::NBoard { depth }, game);
             }
-            _ => {
-                let build = programs.compile(text, language_of(text)?)?;
-                return Ok(Entrant { name: text.into(), kind: Kind::Source(build) });
-            }
+            _ => return Ok(Entrant { name: text.into(), kind: Kind::Source(compile(text)?) }),
         };
         Ok(Entrant { name: text.to_ascii_lowercase(), kind: Kind::Player(Player::House(house)) })
     }
