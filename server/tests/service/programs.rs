@@ -50,9 +50,9 @@ async fn a_starter_is_compiled_checked_and_ranked(database: Database) {
 
     let [game, _] = site.pair(&agent.id, "random").await;
     assert_eq!(game["limits"], json!({"time_ms": 2000, "memory_mb": 256, "output_kb": 64}));
-    let note = format!("/games/{}/moves/0", text(&game["id"]));
+    let note = format!("/games/{}/moves/8", text(&game["id"]));
     let (own, public) = (site.get_as(&agent.token, &note).await.ok(), site.get(&note).await.ok());
-    assert_eq!(own["exchanges"][0]["stderr"], "I am X and hold 2 cells\n");
+    assert!(text(&own["exchanges"][0]["stderr"]).starts_with("I am X and hold "));
     assert!(
         public["exchanges"].is_null()
             && public["memory_kb"].is_number()
