@@ -11,6 +11,7 @@ mod parts;
 mod reads;
 #[cfg(feature = "ssr")]
 mod shell;
+mod site;
 mod viewer;
 mod words;
 
@@ -29,8 +30,9 @@ pub use shell::shell;
 pub fn App() -> impl IntoView {
     provide_meta_context();
     browser::provide();
-    let titled = |page: String| {
-        if page.is_empty() { "Outflank".into() } else { format!("{page} · Outflank") }
+    let name = site::site().name;
+    let titled = move |page: String| {
+        if page.is_empty() { name.clone() } else { format!("{page} · {name}") }
     };
     // Pages are sent whole, so that a missing one can have the status 404.
     view! {

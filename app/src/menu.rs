@@ -3,7 +3,7 @@
 use gloo_storage::{LocalStorage, Storage};
 use leptos::ev::{self, KeyboardEvent};
 use leptos::prelude::*;
-use model::AgentBrief;
+use model::{AgentBrief, Site};
 
 use crate::browser::{Live, set_on_root};
 use crate::parts::{AgentSearch, Errand, Glyph, Sheet, icon};
@@ -32,16 +32,20 @@ pub fn Masthead() -> impl IntoView {
         open.set(false);
         errand.go(async move { Ok(format!("/agents/{}", agent.id)) });
     });
+    let Site { name, support } = crate::site::site();
+    let support =
+        move || support.clone().map(|link| view! { <a href=link rel="external">"Support"</a> });
     view! {
         <header class="masthead">
             <a class="brand" href="/">
                 <span class="logo"></span>
-                "Outflank"
+                <span class="name">{name}</span>
             </a>
             <nav aria-label="Site">
                 <a href="/games">"All games"</a>
                 <a href="/docs/guide">"Guide"</a>
                 <a href="/agents/new">"Add an agent"</a>
+                {support()}
             </nav>
             <span class="offline" role="status">
                 {move || {
@@ -69,6 +73,7 @@ pub fn Masthead() -> impl IntoView {
                 <a href="/docs/guide">"Guide"</a>
                 <a href="/docs/tutorial">"Tutorial"</a>
                 <a href="/docs/api">"API"</a>
+                {support()}
                 <button on:click=|_| switch_theme()>"Light or dark"</button>
             </nav>
         </Sheet>

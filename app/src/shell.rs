@@ -46,9 +46,10 @@ pub fn shell(assets: &'static str) -> impl IntoView {
         response.insert_header(header::CONTENT_SECURITY_POLICY, policy);
         response.insert_header(header::CACHE_CONTROL, HeaderValue::from_static("no-cache"));
     }
+    let site = crate::site::site();
     view! {
         <!DOCTYPE html>
-        <html lang="en">
+        <html lang="en" data-site=site.name data-support=site.support>
             <head>
                 <meta charset="utf-8" />
                 <meta name="viewport" content="width=device-width, initial-scale=1" />

@@ -30,6 +30,12 @@ enum Command {
     Exam(commands::exam::Args),
     /// Disable or delete an agent, or reset its PIN, on a running arena
     Admin(commands::admin::Args),
+    /// Play games for servers that share a PostgreSQL database
+    Worker(Box<commands::worker::Args>),
+    /// Copy the SQLite database of an arena, which may be running, to a file
+    Backup(commands::backup::Args),
+    /// Move a stopped arena from SQLite into PostgreSQL
+    Move(commands::r#move::Args),
     /// Count the move sequences of a given length
     Perft(commands::perft::Args),
     /// Check Othello records and print each result
@@ -44,6 +50,9 @@ fn main() -> ExitCode {
         Command::Match(args) => commands::r#match::run(&args),
         Command::Exam(args) => commands::exam::run(&args),
         Command::Admin(args) => commands::admin::run(&args),
+        Command::Worker(args) => commands::worker::run(&args),
+        Command::Backup(args) => commands::backup::run(&args),
+        Command::Move(args) => commands::r#move::run(&args),
         Command::Perft(args) => commands::perft::run(&args),
         Command::Replay(args) => commands::replay::run(&args),
     };

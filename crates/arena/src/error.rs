@@ -40,6 +40,7 @@ impl Error {
 
 impl From<sqlx::Error> for Error {
     fn from(error: sqlx::Error) -> Error {
+        crate::nodes::clock::note_failure(&error);
         Error::internal(error)
     }
 }
@@ -65,6 +66,16 @@ pub enum StartError {
     NewerDatabase,
     #[error("{} is not the key that this database's secrets were encrypted with. Put the original back", .0.display())]
     WrongKey(PathBuf),
+    #[error(
+        "nodes of an older release are using the database. Stop them all, and then start this one"
+    )]
+    OlderNodes,
+    #[error("{0} needs a database that other nodes can share. Give --database postgres://…")]
+    Alone(&'static str),
+    #[error("{} is not the one that the running nodes have. Copy theirs to it", .0.display())]
+    NotShared(PathBuf),
+    #[error("{0}. Give the worker the same settings")]
+    OtherSettings(String),
     #[error("cannot open the database: {0}")]
     Database(String),
     #[error(transparent)]

@@ -10,10 +10,10 @@ use chacha20poly1305::{XChaCha20Poly1305, XNonce};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-use crate::{Error, Result, StartError, tokens};
+use crate::{Error, Result, Role, StartError, tokens};
 
 pub const OPERATOR_TOKEN_FILE: &str = "operator.token";
-pub(crate) const KEY_FILE: &str = "secret.key";
+pub const KEY_FILE: &str = "secret.key";
 
 /// An owner's address or key, encrypted: the nonce and the ciphertext in base64.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -25,19 +25,33 @@ pub(crate) struct Keys {
 }
 
 impl Keys {
-    pub fn open(data: &Path) -> Result<Keys, StartError> {
+    pub fn open(data: &Path, role: Role) -> Result<Keys, StartError> {
         let secret = |name| {
             let path = data.join(name);
             read_or_make(&path).map_err(|cause| StartError::unwritable(&path, cause))
         };
+        let operator = match role {
+            Role::Server => secret(OPERATOR_TOKEN_FILE)?,
+            Role::Worker => tokens::secret(),
+        };
         Ok(Keys {
             cipher: XChaCha20Poly1305::new(&Sha256::digest(secret(KEY_FILE)?)),
-            operator: tokens::fingerprint(&secret(OPERATOR_TOKEN_FILE)?),
+            operator: tokens::fingerprint(&operator),
         })
     }
 
     pub fn is_operator(&self, token: &str) -> bool {
         tokens::fingerprint(token) == self.operator
+    }
+
+    /// Lets another node see that it has the same secrets, and tells nobody else anything.
+    pub fn proof(&self) -> Sealed {
+        self.seal(&self.operator)
+    }
+
+    /// An error if the proof was made with another key.
+    pub fn shares_token(&self, proof: &Sealed) -> Result<bool> {
+        Ok(self.unseal(proof)? == self.operator)
     }
 
     pub fn seal(&self, text: &str) -> Sealed {

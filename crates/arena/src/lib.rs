@@ -10,6 +10,8 @@ mod keys;
 mod ladder;
 mod limits;
 mod live;
+mod measures;
+mod nodes;
 mod outside;
 mod owners;
 mod paging;
@@ -20,7 +22,7 @@ mod tokens;
 
 use std::ops::Deref;
 use std::sync::Arc;
-use std::time::{SystemTime, UNIX_EPOCH};
+use std::time::Duration;
 
 use governor::Quota;
 use model::Millis;
@@ -28,12 +30,16 @@ use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
 pub use error::{Error, Result, StartError};
-pub use keys::OPERATOR_TOKEN_FILE;
+pub use keys::{KEY_FILE, OPERATOR_TOKEN_FILE};
 pub use limits::Origin;
 pub use live::Update;
-pub use settings::{NearSettings, Settings};
+use nodes::clock::now;
+pub use settings::{NearSettings, Role, Settings};
+pub use store::{CopyError, Moved, back_up, move_to_postgres};
 
 const RANDOM: &str = "random";
+/// How long a probe, or the leave-taking, waits for the database.
+const PROBE: Duration = Duration::from_secs(3);
 
 /// A handle on a running arena. Cheap to clone.
 #[derive(Clone)]
@@ -53,6 +59,11 @@ pub struct Parts {
     programs: programs::Programs,
     guards: owners::Guards,
     game_starts: limits::Limit,
+    ledger: limits::Ledger,
+    nodes: nodes::Nodes,
+    measures: measures::Measures,
+    /// No further game or move is begun.
+    stopping: CancellationToken,
     closing: CancellationToken,
     tasks: TaskTracker,
 }
@@ -71,45 +82,91 @@ impl Arena {
         std::fs::create_dir_all(&settings.data)
             .map_err(|cause| StartError::unwritable(&settings.data, cause))?;
         let trusted = referee::Client::trusted().map_err(Error::internal)?;
+        let node = tokens::random_id();
+        let store = store::Store::open(&settings, &node).await?;
+        let outbox = nodes::Outbox::new(store.is_shared());
+        let ledger = limits::Ledger::new(&outbox);
         let arena = Arena(Arc::new(Parts {
-            store: store::Store::open(&settings.data, settings.database.as_deref()).await?,
+            store,
             roster: agents::Roster::default(),
-            ladders: ladder::Ladders::default(),
-            queue: games::Queue::default(),
-            live: live::Live::default(),
-            keys: keys::Keys::open(&settings.data)?,
+            ladders: ladder::Ladders::new(&outbox),
+            queue: games::Queue::new(node, &outbox),
+            live: live::Live::new(&outbox),
+            keys: keys::Keys::open(&settings.data, settings.role)?,
             outside: outside::Outside::new(&settings, &trusted)?,
-            donations: donations::Donations::new(&settings, &trusted),
+            donations: donations::Donations::new(&settings, &trusted, &ledger),
             logs: games::Logs::default(),
             programs: programs::Programs::default(),
-            guards: owners::Guards::new(&settings),
-
-            game_starts: limits::Limit::new(
+            guards: owners::Guards::new(&settings, &ledger),
+            game_starts: ledger.limit(
                 Quota::per_hour(settings.games_an_hour),
-                "started too many games",
+                "Your address has started too many games.",
             ),
+            nodes: nodes::Nodes::new(&outbox),
+            measures: measures::Measures::default(),
+            ledger,
+            stopping: CancellationToken::new(),
             closing: CancellationToken::new(),
             tasks: TaskTracker::new(),
             settings,
         }));
-        arena.enter_built_ins().await?;
         arena.load_roster(None).await?;
         arena.must_have_the_key()?;
+        arena.start_node().await?;
+        if arena.settings.role == Role::Server {
+            arena.enter_built_ins().await?;
+            arena.spawn(arena.clone().keep_confirming());
+        }
+        arena.load_roster(None).await?;
+        // The others learn of new built-in agents, and this node of what their visitors have spent.
+        arena.nodes.outbox.say(|| nodes::News::CatchUp);
         arena.spawn(arena.clone().watch_models());
         arena.spawn(arena.clone().keep_logs_trimmed());
-        arena.spawn(arena.clone().keep_confirming());
         arena.start_ladders().await?;
         arena.start_queue().await?;
         Ok(arena)
     }
 
-    /// Stops all work. Games in play resume, from their last stored move, at the next start.
-    pub async fn close(&self) {
+    /// Stops all work. Moves that agents are thinking about get `patience` to be stored, and then
+    /// streams and long polls end. Requests are still answered until [`Arena::close`].
+    pub async fn stop(&self, patience: Duration) {
+        self.stopping.cancel();
+        self.nodes.abilities_changed();
+        self.queue.runners.close();
+        let _ = tokio::time::timeout(patience, self.queue.runners.wait()).await;
         self.closing.cancel();
         self.tasks.close();
         self.tasks.wait().await;
-        self.release_leases().await;
-        self.store.close().await;
+    }
+
+    /// Games in play resume from their last stored move, on another node or at the next start.
+    pub async fn close(&self) {
+        self.stop(Duration::ZERO).await;
+        let closed = async {
+            let left = self.leave().await;
+            self.store.close().await;
+            left
+        };
+        // SQLite may take long to fold its log in, but always ends.
+        let patience = if self.store.is_shared() { PROBE } else { Duration::MAX };
+        if !matches!(tokio::time::timeout(patience, closed).await, Ok(Ok(()))) {
+            tracing::warn!(
+                "cannot tell the database that this node leaves; its lease will run out"
+            );
+        }
+    }
+
+    fn is_stopping(&self) -> bool {
+        self.stopping.is_cancelled()
+    }
+
+    /// This process's name in the logs and the database.
+    pub fn node(&self) -> &str {
+        &self.queue.node
+    }
+
+    pub fn site(&self) -> &model::Site {
+        &self.settings.site
     }
 
     /// The games that agents can enter here. The first is the site's front door.
@@ -117,9 +174,16 @@ impl Arena {
         &self.settings.games
     }
 
-    /// Whether the database answers.
-    pub async fn health(&self) -> Result<()> {
-        store::sql!("SELECT version FROM agents LIMIT 1").one::<i64>(&self.store).await.map(drop)
+    /// Why this node should be sent no requests now.
+    pub async fn unreadiness(&self) -> Option<&'static str> {
+        if self.is_stopping() {
+            return Some("stopping");
+        }
+        let probe = store::sql!("SELECT version FROM agents LIMIT 1").first::<i64>(&self.store);
+        match tokio::time::timeout(PROBE, probe).await {
+            Ok(Ok(_)) => None,
+            _ => Some("the database does not answer"),
+        }
     }
 
     /// With the wrong key every game of a remote agent would fail, and new secrets be mixed in.
@@ -139,10 +203,6 @@ impl Arena {
     }
 }
 
-fn now() -> Millis {
-    SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |since| since.as_millis() as Millis)
-}
-
-fn after(wait: std::time::Duration) -> Millis {
+fn after(wait: Duration) -> Millis {
     now().saturating_add(wait.as_millis().try_into().unwrap_or(Millis::MAX))
 }

@@ -13,6 +13,7 @@ use tokio::sync::{Notify, watch};
 
 use crate::error::refuse;
 use crate::limits::Places;
+use crate::nodes::{News, Outbox};
 use crate::{Arena, Error, Origin, Result};
 
 const MAX_TOPICS: usize = 16;
@@ -35,20 +36,27 @@ pub(crate) struct Live {
     feeds: Mutex<HashMap<Topic, Arc<Feed>>>,
     streams: Places,
     revision: AtomicU64,
+    outbox: Outbox,
 }
 
-impl Default for Live {
-    fn default() -> Self {
+impl Live {
+    pub fn new(outbox: &Outbox) -> Live {
         Live {
             feeds: Mutex::default(),
             revision: AtomicU64::new(0),
             streams: Places::new("streams are open", 20_000, 6_000),
+            outbox: outbox.clone(),
         }
     }
-}
 
-impl Live {
+    /// Says that a topic's stored state has changed. Every node then runs [`Live::touch_here`].
     pub fn touch(&self, topic: &Topic) {
+        self.outbox.say(|| News::Topic(topic.clone()));
+        self.touch_here(topic);
+    }
+
+    /// Wakes whatever waits for a topic on this node, on whichever node it changed.
+    pub fn touch_here(&self, topic: &Topic) {
         if !matches!(topic, Topic::Game(_)) {
             self.revision.fetch_add(1, Ordering::Release);
         }
@@ -57,6 +65,7 @@ impl Live {
         }
     }
 
+    /// On this node only. After missed news it is called for all topics.
     pub fn touch_all(&self, touched: impl Fn(&Topic) -> bool) {
         self.revision.fetch_add(1, Ordering::Release);
         for (_, feed) in self.feeds.lock().unwrap().iter().filter(|(topic, _)| touched(topic)) {

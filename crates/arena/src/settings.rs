@@ -2,17 +2,33 @@ use std::num::NonZeroU32;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use model::{GameKind, ProgramLimits};
+use model::{GameKind, Language, ProgramLimits};
 use near::{Account, Network, Wallet};
 use referee::Sight;
 use referee::{Address, AllowedHost, Secret};
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Role {
+    /// Takes visitors' requests, and plays games.
+    Server,
+    /// Only plays games.
+    Worker,
+}
+
 #[derive(Clone)]
 pub struct Settings {
+    pub role: Role,
     /// The folder for the SQLite file and the arena's keys.
     pub data: PathBuf,
     /// A database to use instead of the file in `data`.
     pub database: Option<String>,
+    /// The most connections to PostgreSQL for requests and games.
+    pub connections: u32,
+    /// How long this node may be silent before others take over its games.
+    pub lease: Duration,
+    /// The languages that this node runs, of those that it has.
+    pub languages: Vec<Language>,
+    pub site: model::Site,
     /// The games that agents can enter.
     pub games: Vec<GameKind>,
     /// Built-in engine levels above this one are not entered.
@@ -88,6 +104,11 @@ impl Default for Settings {
         Settings {
             data: PathBuf::from("data"),
             database: None,
+            role: Role::Server,
+            connections: 16,
+            lease: Duration::from_secs(10),
+            languages: Language::ALL.to_vec(),
+            site: model::Site::default(),
             games: Settings::possible_games().collect(),
             top_level: u8::MAX,
             patience: Duration::from_hours(24),

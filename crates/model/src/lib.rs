@@ -34,6 +34,7 @@ mod owner;
 mod problem;
 mod program;
 mod record;
+mod site;
 mod topic;
 
 pub use agent::*;
@@ -49,6 +50,7 @@ pub use problem::*;
 pub use program::*;
 pub use record::*;
 pub use rules::{BySide, GameKind, Side};
+pub use site::Site;
 pub use topic::*;
 
 /// Milliseconds since the Unix epoch.

@@ -4,7 +4,7 @@ use std::str::FromStr;
 use crate::{AgentId, Code, GameId, GameKind, Problem, is_id};
 
 /// Something that can be followed live. Each of its events carries its whole state.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 pub enum Topic {
     /// A `HostedGame`.
     Game(GameId),

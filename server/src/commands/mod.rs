@@ -1,12 +1,15 @@
 //! One module a subcommand.
 
 pub mod admin;
+pub mod backup;
 pub mod exam;
 pub mod r#match;
+pub mod r#move;
 pub mod perft;
 mod players;
 pub mod replay;
 pub mod serve;
+pub mod worker;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use rules::GameKind;

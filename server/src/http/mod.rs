@@ -3,16 +3,16 @@
 mod api;
 mod extract;
 mod page_cache;
+pub mod probes;
 mod refusal;
 mod site;
 mod wallet;
 
 use arena::Arena;
-use axum::extract::{DefaultBodyLimit, Request, State};
+use axum::extract::{DefaultBodyLimit, Request};
 use axum::http::{HeaderValue, header};
 use axum::middleware::{self, Next};
 use axum::response::Response;
-use axum::routing::get;
 use axum::{Extension, Router};
 use tower_http::CompressionLevel;
 use tower_http::compression::CompressionLayer;
@@ -29,7 +29,7 @@ pub fn router(arena: &Arena, behind_proxy: bool) -> Router {
     Router::new()
         .nest("/api/v1", api::router())
         .merge(wallet::router())
-        .route("/healthz", get(health))
+        .merge(probes::router())
         .with_state(arena.clone())
         .layer(middleware::from_fn(see_through))
         .layer(Extension(BehindProxy(behind_proxy)))
@@ -38,6 +38,7 @@ pub fn router(arena: &Arena, behind_proxy: bool) -> Router {
         .merge(site::pages(arena))
         .layer(CompressionLayer::new().quality(CompressionLevel::Fastest))
         .layer(middleware::from_fn_with_state(page_cache::PageCache::new(arena), page_cache::serve))
+        .layer(middleware::from_fn_with_state(arena.clone(), probes::count))
         .merge(site::assets())
         .layer(SetResponseHeaderLayer::overriding(
             header::X_CONTENT_TYPE_OPTIONS,
@@ -53,9 +54,4 @@ async fn see_through(request: Request, next: Next) -> Result<Response, Refusal> 
     tokio::spawn(next.run(request))
         .await
         .map_err(|panic| arena::Error::Internal(panic.to_string()).into())
-}
-
-async fn health(State(arena): State<Arena>) -> Result<&'static str, Refusal> {
-    arena.health().await?;
-    Ok("ok\n")
 }

@@ -52,7 +52,8 @@ async fn a_built_in_agent_comes_online_with_its_model(database: Database) {
     assert_eq!(site.get("/offer").await.ok()["models"], json!(["llama3.2:latest"]));
     assert_eq!(site.get("/agents/local-deepseek").await.ok()["status"], "offline");
     let [game, _] = site.pair("local-llama", "random").await;
-    let asked = list(&game["moves"])[8..].iter().step_by(2).filter(|action| *action != "pass").count();
+    let asked =
+        list(&game["moves"])[8..].iter().step_by(2).filter(|action| *action != "pass").count();
     assert_eq!(game["seats"][0]["tokens"], 10 * asked);
     let note = site.get(&format!("/games/{}/moves/8", text(&game["id"]))).await.ok();
     assert!(text(&note["exchanges"][0]["request"]).starts_with("You are playing Othello as X."));

@@ -96,6 +96,7 @@ impl Arena {
 
     pub(crate) async fn enter_built_ins(&self) -> Result<()> {
         let mut tx = self.store.begin().await?;
+        tx.lock("built-in agents").await?;
         for agent in built_ins(&self.settings) {
             enter(&mut tx, &agent).await?;
         }

@@ -165,12 +165,17 @@ impl Arena {
         Ok(())
     }
 
-    /// Lets everything that depends on an agent catch up with a stored change.
+    /// Lets everything that depends on an agent catch up with a stored change, on every node.
     pub(crate) async fn agent_changed(&self, id: &AgentId) -> Result<()> {
+        tokio::join!(self.take_up_agent(id), self.tell_of_agent(id)).0
+    }
+
+    /// This node's part of [`Arena::agent_changed`].
+    pub(crate) async fn take_up_agent(&self, id: &AgentId) -> Result<()> {
         self.load_roster(Some(id)).await?;
         for &(game, _) in &self.roster.ever(id)?.entries {
-            self.live.touch(&Topic::Agent(game, id.clone()));
-            self.ladders.refit_soon(game);
+            self.live.touch_here(&Topic::Agent(game, id.clone()));
+            self.ladders.refit_here(game);
         }
         self.ladders.to_place.notify_one();
         Ok(())

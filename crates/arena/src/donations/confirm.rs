@@ -2,11 +2,12 @@
 
 use std::time::{Duration, UNIX_EPOCH};
 
-use model::{Millis, Topic};
+use model::{AgentId, Millis, Topic};
 use near::{Check, Transfer};
 use tokio::task::JoinSet;
 
 use super::{Stored, amount};
+use crate::nodes::News;
 use crate::store::sql;
 use crate::{Arena, Error, Result, after, now};
 
@@ -112,8 +113,14 @@ impl Arena {
             .run(&self.store)
             .await?;
         }
-        self.donations.judged.notify_waiters();
+        self.nodes.outbox.say(|| News::Donation(asked.agent.clone()));
+        self.donation_judged(&asked.agent);
         Ok(())
+    }
+
+    pub(crate) fn donation_judged(&self, to: &AgentId) {
+        self.live.touch_all(|topic| matches!(topic, Topic::Agent(_, agent) if agent == to));
+        self.donations.judged.notify_waiters();
     }
 
     /// Counts a transfer that the chain has confirmed, or says why it is no donation to this agent.
@@ -145,6 +152,8 @@ impl Arena {
         }
 
         let mut tx = self.store.begin().await?;
+        // The same transfer may be being counted for another agent of the same owner.
+        tx.lock(&format!("donation {}", asked.hash.as_deref().unwrap_or_default())).await?;
         let total = sql!(
             "INSERT INTO donation_totals (agent, network, yocto, donations) VALUES ($1, $2, '0', 1)
              ON CONFLICT (agent, network) DO UPDATE SET donations = donation_totals.donations + 1
@@ -176,8 +185,6 @@ impl Arena {
         .run(&mut tx)
         .await?;
         tx.commit().await?;
-        self.live
-            .touch_all(|topic| matches!(topic, Topic::Agent(_, agent) if *agent == asked.agent));
         Ok(Ok(()))
     }
 }

@@ -10,7 +10,7 @@ use near::{Account, Amount, Rpc, Transfer};
 use referee::Client;
 use tokio::sync::Notify;
 
-use crate::limits::Limit;
+use crate::limits::{Ledger, Limit};
 use crate::store::{record, sql};
 use crate::{Arena, Error, Result, Settings};
 
@@ -23,13 +23,13 @@ pub(crate) struct Donations {
 }
 
 impl Donations {
-    pub fn new(settings: &Settings, client: &Client) -> Donations {
+    pub fn new(settings: &Settings, client: &Client, ledger: &Ledger) -> Donations {
         let node = settings.near.rpc.clone().unwrap_or_else(|| settings.near.network.default_rpc());
         Donations {
             rpc: Rpc::new(client, node),
-            calls: Limit::new(
+            calls: ledger.limit(
                 Quota::per_hour(const { std::num::NonZeroU32::new(300).unwrap() }),
-                "sent too many donations",
+                "Your address has sent too many donations.",
             ),
             asked: Notify::new(),
             judged: Notify::new(),

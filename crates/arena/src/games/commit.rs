@@ -108,7 +108,8 @@ impl Arena {
         }
         tx.commit().await?;
 
-        if ending.is_some() {
+        if let Some(ending) = &ending {
+            self.measures.game_ended(id, fixture.game, fixture.purpose, ending.verdict());
             self.announce_end(game).await;
         } else if agent_is_next && step.answer.is_none() {
             self.queue.people.wake.notify_one();

@@ -56,7 +56,7 @@ impl Arena {
         }
         Some(sql!(
             "INSERT INTO logs (game, seq, agent, at, bytes, exchanges, detail)
-             VALUES ($1, $2, $3, $4, $5, $6, $7)
+             SELECT id, $2, $3, $4, $5, $6, $7 FROM games WHERE id = $1 AND lease_owner = $8
              ON CONFLICT DO NOTHING",
             game,
             seq as i64,
@@ -64,7 +64,8 @@ impl Arena {
             now(),
             bytes as i64,
             exchanges,
-            detail
+            detail,
+            self.queue.node
         ))
     }
 

@@ -1,6 +1,7 @@
 //! A game's life: created, queued, played move by move, settled and read.
 
 mod commit;
+mod dealing;
 mod history;
 mod lane;
 mod logs;

@@ -115,8 +115,16 @@ impl Arena {
 
     /// Ends the games whose person is past the deadline.
     pub(super) async fn expire_abandoned(&self) -> Result<()> {
-        let due = sql!("SELECT id FROM games WHERE deadline < $1 LIMIT 1000", now());
+        let in_reach = self.in_reach();
+        // Whoever could not reach the arena for some of their time gets all of it again.
+        let cut_short = in_reach.start.saturating_add(self.deadline() - now());
+        let due = sql!("SELECT id FROM games WHERE deadline < $1 LIMIT 1000", in_reach.end);
         for id in due.all::<GameId>(&self.store).await? {
+            let afresh = "UPDATE games SET deadline = $3 WHERE id = $1 AND deadline < $2";
+            if sql!(afresh, id, cut_short, self.deadline()).run(&self.store).await? == 1 {
+                self.live.touch(&model::Topic::Game(id));
+                continue;
+            }
             let Loaded { game, table: Some(mut table) } = self.load(&id).await? else { continue };
             let late = |&side: &Side| {
                 game.fixture.is_person(side)

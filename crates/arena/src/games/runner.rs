@@ -1,50 +1,84 @@
 //! Plays a claimed game for as long as agents are to move.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use model::{BySide, GameId, Side};
-use referee::Table;
+use referee::{Answer, Fault, Table, Void};
 
 use super::Seated;
 use super::commit::Step;
 use super::lane::Slot;
 use super::settle::Voided;
 use super::stored::{Loaded, StoredGame};
-use crate::{Arena, Error, Result};
+use crate::nodes::clock::stalled_at;
+use crate::{Arena, Error, Result, now};
 
 impl Arena {
     /// Returns when the game is over, waits for a person or belongs to another node. A database
     /// that fails meanwhile costs nobody the game: play goes on from the last stored move.
     pub(super) async fn run(self, id: GameId, mut slot: Slot) {
         let mut pause = Duration::from_millis(250);
-        while let Err(error) = self.resume(&id, &mut slot).await {
+        let mut played = self.resume(&id, &mut slot).await;
+        while let Err(error) = played {
             tracing::warn!(game = %id, %error, "a game is held up");
-            tokio::time::sleep(pause).await;
+            let _ = tokio::time::timeout(pause, self.nodes.reconnected.notified()).await;
             pause = (pause * 2).min(Duration::from_secs(60));
+            played = match self.holds_lease(&id).await {
+                Ok(true) => self.resume(&id, &mut slot).await,
+                lost => lost.map(drop),
+            };
         }
     }
 
     async fn resume(&self, id: &GameId, slot: &mut Slot) -> Result<()> {
         let Loaded { game, table: Some(mut table) } = self.load(id).await? else { return Ok(()) };
         self.announce(&game.fixture);
-        let players = match self.programs.parked.take(id) {
+        let mut players = match self.programs.parked.take(id) {
             Some(players) => Ok(players),
             None => self.seat_players(&game, &slot.lane).await,
         };
+        if self.store.is_shared() && matches!(players, Err(Error::Refused(_))) {
+            // The game may have reached this node before the news of its agents did.
+            for agent in game.fixture.seats.0.iter().filter_map(|seat| seat.agent()) {
+                self.load_roster(Some(agent)).await?;
+            }
+            players = self.seat_players(&game, &slot.lane).await;
+        }
         match players {
             Ok(players) => self.play_agents(&game, &mut *table, players, slot).await,
             Err(Error::Refused(why)) => {
+                // As an answer, it is stored only if the game is still this node's.
+                let fault = Fault::Arena(Void { message: why.message.clone(), detail: None });
+                let answer = Some(&Answer::new(Err(fault), Duration::ZERO));
                 let void = Some(Voided { why: why.message, passing: false });
                 self.commit(
                     &game,
                     &*table,
-                    Step { seq: table.seq(), side: Side::First, answer: None, void },
+                    Step { seq: table.seq(), side: Side::First, answer, void },
                 )
                 .await?;
                 self.release_lease(id).await
             }
             Err(error) => Err(error),
         }
+    }
+
+    /// Asks for a move. The operator's model server has its slots for all nodes together.
+    pub(crate) async fn ask(
+        &self,
+        seated: &Seated,
+        table: &dyn Table,
+        side: Side,
+        id: &str,
+    ) -> Result<Answer> {
+        let mut _slot = None;
+        if seated.uses_house_model && self.store.is_shared() {
+            let slots = self.settings.model_slots.max(1);
+            let here =
+                self.queue.agents.line("the model server".into(), slots).acquire_owned().await;
+            _slot = Some((self.turn("the model server", slots).await?, here));
+        }
+        Ok(seated.ask(table, side, id).await)
     }
 
     async fn play_agents(
@@ -56,7 +90,23 @@ impl Arena {
     ) -> Result<()> {
         let (id, mut players) = (&game.id, Some(players));
         while let Some((side, seated)) = game.fixture.agent_to_ask(table).zip(players.as_ref()) {
-            let answer = slot.wait_for(side, seated[side].ask(table, side, id)).await;
+            if self.is_stopping() {
+                self.release_lease(id).await?;
+                slot.lane.wake.tell_others();
+                return Ok(());
+            }
+            let agent = game.fixture.seats[side].agent().and_then(|id| self.roster.ever(id).ok());
+            let asked_at = now();
+            let answer = slot.wait_for(side, self.ask(&seated[side], table, side, id)).await?;
+            if answer.action.is_err() && stalled_at() > asked_at {
+                self.charge(&game.fixture.holds, side, answer.calls).await?;
+                return Err(Error::internal(
+                    "this node stood still while an agent was on the clock",
+                ));
+            }
+            if let Some(kind) = agent.map(|agent| agent.recipe.kind()) {
+                self.measures.answered(kind, answer.time);
+            }
             let seq = table.seq();
             let void = answer.apply(table, side).err().map(|void| {
                 tracing::warn!(game = %id, why = void.message, detail = void.detail, "a game is void");
@@ -70,7 +120,11 @@ impl Arena {
             {
                 self.programs.parked.park(id, seated);
             }
-            if !self.commit(game, table, Step { seq, side, answer: Some(&answer), void }).await? {
+            let storing = Instant::now();
+            let stored =
+                self.commit(game, table, Step { seq, side, answer: Some(&answer), void }).await?;
+            self.measures.storing.observe(storing.elapsed().as_secs_f64());
+            if !stored {
                 self.programs.parked.take(id);
                 // The person resigned meanwhile, say, but the calls were made all the same.
                 self.charge(&game.fixture.holds, side, answer.calls).await?;

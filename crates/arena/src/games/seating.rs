@@ -25,6 +25,7 @@ pub(crate) struct Seated {
     /// Bounds the calls that a remote agent has open.
     calls: Option<Arc<Semaphore>>,
     built: Option<Built>,
+    pub(super) uses_house_model: bool,
     _slow_game: Option<OwnedSemaphorePermit>,
 }
 
@@ -79,6 +80,7 @@ impl Arena {
                 cores: lane.cores(line),
                 calls: None,
                 built: None,
+                uses_house_model: recipe.house_model().is_some(),
                 _slow_game: None,
             });
         };
@@ -99,6 +101,7 @@ impl Arena {
             cores: lane.cores("programs".into()),
             calls: None,
             built: Some(built),
+            uses_house_model: false,
             _slow_game: quarters.slow_game.take(),
         })
     }

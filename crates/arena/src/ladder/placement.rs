@@ -35,6 +35,8 @@ impl Arena {
         loop {
             let started = Instant::now();
             let round = async {
+                // Two nodes at once would each start an agent's check, and its first pairs.
+                let _alone = self.turn("placing", 1).await?;
                 self.start_checks().await?;
                 self.place_newcomers().await?;
                 self.replay_stale(&mut replayed).await

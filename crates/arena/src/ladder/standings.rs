@@ -10,9 +10,10 @@ use tokio::sync::Notify;
 
 use super::rating::{self, Meeting};
 use crate::agents::Agent;
+use crate::nodes::{News, Outbox};
 use crate::paging::Page;
 use crate::store::{record, sql};
-use crate::{Arena, Error, Result, now};
+use crate::{Arena, Error, Result, Role, now};
 
 const PAGE: usize = 50;
 /// With fewer counted opponents than this, a rating is provisional.
@@ -48,23 +49,29 @@ pub(crate) struct Ladders {
     /// In the order of [`GameKind::ALL`].
     kept: Vec<Kept>,
     pub to_place: Notify,
-}
-
-impl Default for Ladders {
-    fn default() -> Self {
-        Ladders {
-            kept: GameKind::ALL.iter().map(|_| Kept::default()).collect(),
-            to_place: Notify::new(),
-        }
-    }
+    outbox: Outbox,
 }
 
 impl Ladders {
+    pub fn new(outbox: &Outbox) -> Ladders {
+        Ladders {
+            kept: GameKind::ALL.iter().map(|_| Kept::default()).collect(),
+            to_place: Notify::new(),
+            outbox: outbox.clone(),
+        }
+    }
+
     pub fn get(&self, game: GameKind) -> Arc<Ladder> {
         self.kept[game as usize].ladder.read().unwrap().clone()
     }
 
+    /// On every node, since each fits the ladders for itself.
     pub fn refit_soon(&self, game: GameKind) {
+        self.outbox.say(|| News::Ladder(game));
+        self.refit_here(game);
+    }
+
+    pub fn refit_here(&self, game: GameKind) {
         self.kept[game as usize].changed.notify_one();
     }
 }
@@ -116,7 +123,7 @@ impl Arena {
             if let Err(error) = self.refit(game).await {
                 tracing::warn!(%game, %error, "cannot refit the ladder");
                 tokio::time::sleep(Duration::from_secs(1)).await;
-                self.ladders.refit_soon(game);
+                self.ladders.refit_here(game);
             }
             // However large the ladder is, fitting it takes a bounded share of the time.
             tokio::time::sleep(started.elapsed() * 4).await;
@@ -150,6 +157,9 @@ impl Arena {
     }
 
     async fn record_ratings(&self, game: GameKind, ladder: &Ladder) -> Result<()> {
+        if self.settings.role == Role::Worker {
+            return Ok(());
+        }
         let recorded = sql!("SELECT agent, rating FROM entries WHERE game = $1", game);
         let mut moved: Vec<(AgentId, i32)> = Vec::new();
         for Recorded { agent, rating: last } in recorded.all(&self.store).await? {
@@ -162,14 +172,18 @@ impl Arena {
         for some in moved.chunks(32) {
             let mut tx = self.store.begin().await?;
             for (agent, rating) in some {
-                sql!(
-                    "UPDATE entries SET rating = $3 WHERE agent = $1 AND game = $2",
+                let step = sql!(
+                    "UPDATE entries SET rating = $3 WHERE agent = $1 AND game = $2
+                         AND (rating IS NULL OR ABS(rating - $3) >= $4)",
                     agent,
                     game,
-                    rating
-                )
-                .run(&mut tx)
-                .await?;
+                    rating,
+                    HISTORY_STEP
+                );
+                // Another server may have recorded the same step.
+                if step.run(&mut tx).await? == 0 {
+                    continue;
+                }
                 sql!(
                     "INSERT INTO ratings (agent, game, rating, at) VALUES ($1, $2, $3, $4)
                      ON CONFLICT DO NOTHING",

@@ -7,7 +7,7 @@ use std::time::Duration;
 use argon2::Argon2;
 use argon2::password_hash::phc::PasswordHash;
 use argon2::password_hash::{PasswordHasher, PasswordVerifier};
-use governor::{DefaultKeyedRateLimiter, Quota, RateLimiter};
+use governor::Quota;
 use model::{AgentId, Code, Login, Problem};
 use tokio::sync::Semaphore;
 use tokio::time::timeout;
@@ -15,7 +15,7 @@ use tokio::time::timeout;
 use super::fields;
 use crate::agents::Agent;
 use crate::error::refuse;
-use crate::limits::{Limit, Places};
+use crate::limits::{Ledger, Limit, Places};
 use crate::store::{Tx, sql};
 use crate::{Arena, Error, Origin, Result, Settings, now, tokens};
 
@@ -35,13 +35,13 @@ pub(crate) struct Guards {
     logins: Limit,
     /// By address as well as by agent, and a wait rather than a ban: whatever a stranger does, the
     /// owner's next try is heard.
-    guesses: DefaultKeyedRateLimiter<(AgentId, Origin)>,
+    guesses: Limit,
     /// A hash takes 19 MB and a core.
     hashes: Arc<Semaphore>,
 }
 
 impl Guards {
-    pub fn new(settings: &Settings) -> Guards {
+    pub fn new(settings: &Settings, ledger: &Ledger) -> Guards {
         let times = |factor| {
             settings
                 .agents_an_hour
@@ -50,25 +50,23 @@ impl Guards {
         let guesses = Quota::per_minute(const { NonZeroU32::new(30).unwrap() })
             .allow_burst(const { NonZeroU32::new(5).unwrap() });
         Guards {
-            new_agents: Limit::new(Quota::per_hour(times(1)), "entered too many agents"),
-            edits: Limit::new(Quota::per_hour(times(10)), "saved too many changes"),
-            trials: Limit::new(Quota::per_hour(times(10)), "run too many tests"),
+            new_agents: ledger
+                .limit(Quota::per_hour(times(1)), "Your address has entered too many agents."),
+            edits: ledger
+                .limit(Quota::per_hour(times(10)), "Your address has saved too many changes."),
+            trials: ledger
+                .limit(Quota::per_hour(times(10)), "Your address has run too many tests."),
             running_trials: Places::new("tests are running", 1024, 64),
-            saved_kb: Limit::new(Quota::per_hour(times(512)), "saved too much text"),
-            logins: Limit::new(
+            saved_kb: ledger
+                .limit(Quota::per_hour(times(512)), "Your address has saved too much text."),
+            logins: ledger.limit(
                 Quota::per_minute(const { NonZeroU32::new(120).unwrap() }),
-                "tried too many PINs",
+                "Your address has tried too many PINs.",
             ),
-            guesses: RateLimiter::keyed(guesses),
+            guesses: ledger
+                .limit(guesses, "Too many PINs are being tried for this agent from your address."),
             hashes: Arc::new(Semaphore::new(2)),
         }
-    }
-
-    pub fn forget_idle(&self) {
-        [&self.new_agents, &self.edits, &self.trials, &self.saved_kb, &self.logins]
-            .iter()
-            .for_each(|limit| limit.forget_idle());
-        self.guesses.retain_recent();
     }
 
     async fn hashing<T: Send + 'static>(
@@ -135,16 +133,7 @@ impl Arena {
     pub async fn log_in(&self, id: &AgentId, pin: &str, origin: Origin) -> Result<Login> {
         let agent = self.roster.get(id)?;
         self.guards.logins.spend(origin)?;
-        if timeout(PATIENCE, self.guards.guesses.until_key_ready(&(id.clone(), origin)))
-            .await
-            .is_err()
-        {
-            refuse!(
-                Busy,
-                "Too many PINs are being tried for this agent from your address. Try again in a \
-                 moment."
-            );
-        }
+        self.guards.guesses.wait_to_spend(format!("{id} {origin}"), PATIENCE).await?;
         let Some(stored) = sql!("SELECT pin FROM agents WHERE id = $1", id)
             .one::<Option<String>>(&self.store)
             .await?

@@ -88,7 +88,7 @@ impl Arena {
             hold(&mut tx, self.needs(agent.as_deref(), &recipe, Side::First, 1, spender)).await?;
         tx.commit().await?;
 
-        let answer = seated.ask(&*table, Side::First, "test").await;
+        let answer = self.ask(&seated, &*table, Side::First, "test").await?;
         let mut tx = self.store.begin().await?;
         for hold in holds {
             hold.settle(&mut tx, answer.calls.into()).await?;

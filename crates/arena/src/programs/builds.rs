@@ -46,16 +46,17 @@ pub(crate) enum NotBuilt {
 
 impl Arena {
     pub(crate) async fn build(&self, language: Language, source: &str) -> Result<Built, NotBuilt> {
-        let sandbox = self
-            .judge()
-            .await
-            .as_ref()
-            .map_err(|why| NotBuilt::Lacking(why.clone()))?
-            .sandbox
-            .clone();
-        if let Some(why) = self.programs.lack_of(language) {
-            return Err(NotBuilt::Lacking(why));
-        }
+        let judge = self.judge().await.as_ref();
+        let (Ok(judge), None) = (judge, self.programs.lack_here(language)) else {
+            return Err(NotBuilt::Lacking(self.programs.lack_of(language).unwrap_or_else(|| {
+                format!(
+                    "{} runs only on this arena's workers, so it cannot be tried here. Save the \
+                     agent, and its check game will show how it does.",
+                    language.title()
+                )
+            })));
+        };
+        let sandbox = judge.sandbox.clone();
         let builds = &self.programs.builds;
         let finding = builds.finding.read().await;
         let build = sandbox.compile(language, source).await.map_err(|error| match error {

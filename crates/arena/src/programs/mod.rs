@@ -4,9 +4,9 @@ mod builds;
 mod parked;
 
 use std::collections::HashSet;
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, RwLock};
 
-use model::{AgentId, InstalledLanguage, Judging, Language, ProgramStyle};
+use model::{AgentId, GameKind, InstalledLanguage, Judging, Language, ProgramStyle};
 use sandbox::Sandbox;
 use tokio::sync::{OnceCell, OwnedSemaphorePermit, Semaphore};
 
@@ -20,6 +20,8 @@ use crate::{Result, agents::Recipe};
 pub(crate) struct Programs {
     /// Opened at first need: trying every toolchain takes a moment.
     judge: OnceCell<Result<Judge, String>>,
+    /// The languages that other nodes run.
+    elsewhere: RwLock<Vec<InstalledLanguage>>,
     builds: builds::Builds,
     compiling: Mutex<HashSet<AgentId>>,
     pub parked: parked::Parked,
@@ -34,8 +36,13 @@ struct Judge {
 }
 
 impl Programs {
-    /// Why a language cannot be run, as far as that is known yet.
+    /// Why no node can run a language, as far as that is known yet.
     pub fn lack_of(&self, language: Language) -> Option<String> {
+        let elsewhere = self.elsewhere.read().unwrap();
+        self.lack_here(language).filter(|_| elsewhere.iter().all(|has| has.language != language))
+    }
+
+    fn lack_here(&self, language: Language) -> Option<String> {
         match self.judge.get()? {
             Ok(judge) if judge.languages.iter().any(|installed| installed.language == language) => {
                 None
@@ -46,9 +53,19 @@ impl Programs {
     }
 }
 
+/// Of several versions of a language, the first stays.
+fn one_each(mut languages: Vec<InstalledLanguage>) -> Vec<InstalledLanguage> {
+    languages.sort_by_key(|has| has.language as usize);
+    languages.dedup_by_key(|has| has.language);
+    languages
+}
+
 impl Arena {
     async fn judge(&self) -> &Result<Judge, String> {
         let open = async || {
+            if self.settings.languages.is_empty() {
+                return Err("This arena runs no programs.".into());
+            }
             let data = self.settings.data.clone();
             let settings = sandbox::Settings {
                 hidden: vec![data.clone()],
@@ -59,7 +76,9 @@ impl Arena {
                     let slow_games = Arc::new(Semaphore::new(
                         (sandbox.places(self.settings.program_limits).0 / 2).max(1),
                     ));
-                    Ok(Judge { languages: sandbox.languages().await, sandbox, slow_games })
+                    let mut languages = sandbox.languages().await;
+                    languages.retain(|has| self.settings.languages.contains(&has.language));
+                    Ok(Judge { languages, sandbox, slow_games })
                 }
                 Err(why) => {
                     tracing::warn!(%why, "programs are refused");
@@ -72,13 +91,46 @@ impl Arena {
         self.programs.judge.get_or_init(open).await
     }
 
-    /// The languages that this arena runs, or why it runs none.
+    /// Empty until this node has tried its toolchains.
+    pub fn languages_here(&self) -> Vec<InstalledLanguage> {
+        let judge = self.programs.judge.get().and_then(|judge| judge.as_ref().ok());
+        judge.map(|judge| judge.languages.clone()).unwrap_or_default()
+    }
+
+    /// The languages that this arena runs on any of its nodes, or why it runs none.
     pub async fn judging(&self) -> Judging {
         let judge = self.judge().await.as_ref();
+        let mut languages = self.languages_here();
+        languages.extend_from_slice(&self.programs.elsewhere.read().unwrap());
+        let languages = one_each(languages);
         Judging {
-            languages: judge.map(|judge| judge.languages.clone()).unwrap_or_default(),
-            unavailable: judge.err().cloned(),
+            unavailable: judge.err().filter(|_| languages.is_empty()).cloned(),
+            languages,
             limits: self.settings.program_limits,
+        }
+    }
+
+    /// Games are dealt to nodes by the languages that they are known to have.
+    pub(crate) fn try_toolchains_soon(&self) {
+        if !self.programs.judge.initialized() {
+            let arena = self.clone();
+            self.spawn(async move {
+                arena.judge().await;
+                arena.nodes.abilities_changed();
+            });
+        }
+    }
+
+    pub(crate) fn note_languages_elsewhere<'a>(
+        &self,
+        languages: impl Iterator<Item = &'a InstalledLanguage>,
+    ) {
+        let languages = one_each(languages.cloned().collect());
+        if std::mem::replace(&mut *self.programs.elsewhere.write().unwrap(), languages.clone())
+            != languages
+        {
+            GameKind::ALL.iter().for_each(|&game| self.ladders.refit_here(game));
+            self.ladders.to_place.notify_one();
         }
     }
 
@@ -114,6 +166,10 @@ impl Arena {
             sql!("SELECT compiled FROM versions WHERE agent = $1 AND version = $2", agent, version);
         if let Some(compiled) = compiled.one::<Option<bool>>(&self.store).await? {
             return Ok(compiled);
+        }
+        if self.programs.lack_here(language).is_some() {
+            // A node that has the language gets to it in its own round.
+            return Ok(false);
         }
         // One at a time for an agent, so that saving again and again cannot pile up work.
         if self.programs.compiling.lock().unwrap().insert(agent.clone()) {

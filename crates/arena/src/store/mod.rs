@@ -1,31 +1,37 @@
 //! The database: SQLite or PostgreSQL behind one set of queries.
 
+mod backup;
+mod moving;
+mod postgres;
 mod query;
 mod readers;
+mod schema;
 mod value;
 mod writer;
 
 use std::fs::{File, TryLockError};
 use std::path::Path;
-use std::time::Duration;
 
-use sqlx::migrate::{MigrateError, Migration, MigrationType, Migrator};
-use sqlx::postgres::PgPoolOptions;
+use sqlx::postgres::PgConnectOptions;
 use sqlx::sqlite::{SqliteConnectOptions, SqliteJournalMode, SqliteSynchronous};
-use sqlx::{ConnectOptions, PgPool, PgTransaction, SqlSafeStr};
+use sqlx::{ConnectOptions, PgTransaction, SqliteConnection};
 
+pub use backup::{CopyError, back_up};
+pub use moving::{Moved, move_to_postgres};
+pub(crate) use postgres::{Postgres, Turn};
 pub(crate) use query::{Query, Via, sql};
 use readers::Readers;
 pub(crate) use value::{Column, FromRow, Json, Packed, Row, ToArg, record};
 use writer::{Loan, Writer};
 
-use crate::{Result, StartError};
+use crate::{Result, Role, Settings, StartError};
 
 const MIGRATIONS: &[(&str, &str)] = &[
     ("arena", include_str!("../../migrations/0001_arena.sql")),
     ("owners", include_str!("../../migrations/0002_owners.sql")),
     ("donations", include_str!("../../migrations/0003_donations.sql")),
     ("programs", include_str!("../../migrations/0004_programs.sql")),
+    ("nodes", include_str!("../../migrations/0008_nodes.sql")),
 ];
 
 pub(crate) enum Store {
@@ -35,7 +41,7 @@ pub(crate) enum Store {
         /// Held while the arena runs: a second process would take over its games.
         lock: File,
     },
-    Postgres(PgPool),
+    Postgres(Box<Postgres>),
 }
 
 /// A transaction, rolled back when dropped. On SQLite it holds the only writer, so nothing slow
@@ -45,58 +51,91 @@ pub(crate) enum Tx {
     Postgres(PgTransaction<'static>),
 }
 
-impl Store {
-    /// Opens the database at `url`, or else the SQLite file in `data`, and migrates it.
-    pub async fn open(data: &Path, url: Option<&str>) -> Result<Store, StartError> {
-        match url {
-            None => {
-                Store::sqlite(SqliteConnectOptions::new().filename(data.join("outflank.db"))).await
+/// Where a database is.
+enum Location {
+    Sqlite(SqliteConnectOptions),
+    Postgres(PgConnectOptions),
+}
+
+impl Location {
+    /// The database at `url`, or else the SQLite file in `data`.
+    fn of(data: &Path, url: Option<&str>) -> Result<Location, StartError> {
+        let sqlite =
+            |options: SqliteConnectOptions| Location::Sqlite(options.disable_statement_logging());
+        Ok(match url {
+            None => sqlite(SqliteConnectOptions::new().filename(data.join("outflank.db"))),
+            Some(url) if url.starts_with("sqlite:") => sqlite(url.parse()?),
+            Some(url) if url.starts_with("postgres") => {
+                Location::Postgres(url.parse::<PgConnectOptions>()?.disable_statement_logging())
             }
-            Some(url) if url.starts_with("sqlite:") => Store::sqlite(url.parse()?).await,
-            Some(url) if url.starts_with("postgres") => Store::postgres(url).await,
-            Some(_) => Err(StartError::UnknownDatabase),
+            Some(_) => return Err(StartError::UnknownDatabase),
+        })
+    }
+}
+
+/// Locks an SQLite file against other processes, and opens and migrates it.
+async fn own_sqlite(
+    options: &SqliteConnectOptions,
+) -> Result<(SqliteConnection, File), StartError> {
+    let path = options.get_filename().with_extension("lock");
+    let lock = File::create(&path).map_err(|cause| StartError::unwritable(&path, cause))?;
+    lock.try_lock().map_err(|error| match error {
+        TryLockError::WouldBlock => StartError::InUse(options.get_filename().to_owned()),
+        TryLockError::Error(cause) => StartError::unwritable(&path, cause),
+    })?;
+    schema::must_know_sqlite(options).await?;
+    let options = (options.clone())
+        .create_if_missing(true)
+        .journal_mode(SqliteJournalMode::Wal)
+        .synchronous(SqliteSynchronous::Full);
+    let mut connection = options.connect().await?;
+    schema::migrator().run(&mut connection).await.map_err(sqlx::Error::from)?;
+    Ok((connection, lock))
+}
+
+impl Store {
+    /// Opens and migrates the database for the node of this name.
+    pub async fn open(settings: &Settings, node: &str) -> Result<Store, StartError> {
+        match Location::of(&settings.data, settings.database.as_deref())? {
+            Location::Sqlite(_) if settings.role == Role::Worker => {
+                Err(StartError::Alone("a worker"))
+            }
+            Location::Sqlite(_) if settings.games_at_once == 0 => {
+                Err(StartError::Alone("--games-at-once 0"))
+            }
+            Location::Sqlite(options) => {
+                let options = options.row_buffer_size(1024).statement_cache_capacity(256);
+                let (connection, lock) = own_sqlite(&options).await?;
+                let readers =
+                    Readers::open(&options.read_only(true).pragma("cache_size", "-8192")).await?;
+                Ok(Store::Sqlite { readers, writer: Writer::spawn(connection), lock })
+            }
+            Location::Postgres(options) => {
+                // A pool would hide why it cannot connect behind a timeout.
+                schema::migrate_postgres(&mut postgres::connect(&options).await?).await?;
+                Ok(Store::Postgres(Box::new(Postgres::new(options, settings, node))))
+            }
         }
-    }
-
-    async fn sqlite(options: SqliteConnectOptions) -> Result<Store, StartError> {
-        let path = options.get_filename().with_extension("lock");
-        let lock = File::create(&path).map_err(|cause| StartError::unwritable(&path, cause))?;
-        lock.try_lock().map_err(|error| match error {
-            TryLockError::WouldBlock => StartError::InUse(options.get_filename().to_owned()),
-            TryLockError::Error(cause) => StartError::unwritable(&path, cause),
-        })?;
-
-        let options = options
-            .create_if_missing(true)
-            .journal_mode(SqliteJournalMode::Wal)
-            .synchronous(SqliteSynchronous::Full)
-            .disable_statement_logging()
-            .row_buffer_size(1024)
-            .statement_cache_capacity(256);
-        let mut connection = options.connect().await?;
-        migrator().run(&mut connection).await.map_err(refused)?;
-        let readers = Readers::open(&options.read_only(true).pragma("cache_size", "-8192")).await?;
-        Ok(Store::Sqlite { readers, writer: Writer::spawn(connection), lock })
-    }
-
-    async fn postgres(url: &str) -> Result<Store, StartError> {
-        let options = url.parse::<sqlx::postgres::PgConnectOptions>()?.disable_statement_logging();
-        // A pool would hide why it cannot connect behind a timeout.
-        migrator().run(&mut options.connect().await?).await.map_err(refused)?;
-        let pool =
-            PgPoolOptions::new().max_connections(16).acquire_timeout(Duration::from_secs(10));
-        Ok(Store::Postgres(pool.connect_lazy_with(options)))
     }
 
     /// Whether other nodes may be using the database too.
     pub fn is_shared(&self) -> bool {
-        matches!(self, Store::Postgres(_))
+        self.shared().is_some()
+    }
+
+    pub fn shared(&self) -> Option<&Postgres> {
+        match self {
+            Store::Sqlite { .. } => None,
+            Store::Postgres(postgres) => Some(postgres),
+        }
     }
 
     pub async fn begin(&self) -> Result<Tx> {
         Ok(match self {
             Store::Sqlite { writer, .. } => Tx::Sqlite(writer.borrow().await?),
-            Store::Postgres(pool) => Tx::Postgres(pool.begin().await?),
+            Store::Postgres(shared) => {
+                Tx::Postgres(postgres::in_time(shared.pool().begin()).await?)
+            }
         })
     }
 
@@ -107,31 +146,25 @@ impl Store {
                 // If this fails, the lock goes with the file.
                 let _ = lock.unlock();
             }
-            Store::Postgres(pool) => pool.close().await,
+            Store::Postgres(postgres) => postgres.close().await,
         }
     }
 }
 
 impl Tx {
+    /// Waits for every other transaction that has locked this name. SQLite runs only one anyway.
+    pub async fn lock(&mut self, name: &str) -> Result<()> {
+        if let Tx::Postgres(_) = self {
+            sql!("SELECT pg_advisory_xact_lock(hashtextextended($1, 0))", name).run(self).await?;
+        }
+        Ok(())
+    }
+
     /// Returns once the changes are on disk.
     pub async fn commit(self) -> Result<()> {
         match self {
             Tx::Sqlite(loan) => loan.commit().await,
-            Tx::Postgres(tx) => Ok(tx.commit().await?),
+            Tx::Postgres(tx) => Ok(postgres::in_time(tx.commit()).await?),
         }
-    }
-}
-
-fn migrator() -> Migrator {
-    let migrations = MIGRATIONS.iter().zip(1..).map(|(&(name, text), version)| {
-        Migration::new(version, name.into(), MigrationType::Simple, text.into_sql_str(), false)
-    });
-    Migrator::with_migrations(migrations.collect())
-}
-
-fn refused(error: MigrateError) -> StartError {
-    match error {
-        MigrateError::VersionMissing(_) => StartError::NewerDatabase,
-        other => sqlx::Error::from(other).into(),
     }
 }

@@ -1,8 +1,9 @@
 use sqlx::query::Query as Prepared;
-use sqlx::{Database, Encode, SqliteConnection, Type};
+use sqlx::{Database, Encode, PgPool, SqliteConnection, Type};
 
+use super::postgres::in_time;
 use super::value::Arg;
-use super::{FromRow, Row, Store, Tx};
+use super::{FromRow, Readers, Row, Store, Tx, Writer};
 use crate::Result;
 
 /// Builds a [`Query`] from its text and the values of `$1`, `$2`, …. Cast one that is a `LIMIT`, or
@@ -21,13 +22,17 @@ pub(crate) struct Query {
 
 /// Where a query runs: on its own, or in a transaction.
 pub(crate) enum Via<'a> {
-    Store(&'a Store),
+    Sqlite(&'a Readers, &'a Writer),
+    Pool(PgPool),
     Tx(&'a mut Tx),
 }
 
 impl<'a> From<&'a Store> for Via<'a> {
     fn from(store: &'a Store) -> Self {
-        Via::Store(store)
+        match store {
+            Store::Sqlite { readers, writer, .. } => Via::Sqlite(readers, writer),
+            Store::Postgres(postgres) => Via::Pool(postgres.pool()),
+        }
     }
 }
 
@@ -62,12 +67,12 @@ impl Query {
 
     async fn execute(self, via: Via<'_>) -> Result<u64> {
         Ok(match via {
-            Via::Store(Store::Sqlite { writer, .. }) => writer.run(self).await?,
+            Via::Sqlite(_, writer) => writer.run(self).await?,
             Via::Tx(Tx::Sqlite(loan)) => self.run_on(loan.connection()).await?,
-            Via::Store(Store::Postgres(pool)) => {
-                self.prepared().execute(pool).await?.rows_affected()
+            Via::Pool(pool) => in_time(self.prepared().execute(&pool)).await?.rows_affected(),
+            Via::Tx(Tx::Postgres(tx)) => {
+                in_time(self.prepared().execute(&mut **tx)).await?.rows_affected()
             }
-            Via::Tx(Tx::Postgres(tx)) => self.prepared().execute(&mut **tx).await?.rows_affected(),
         })
     }
 
@@ -76,18 +81,18 @@ impl Query {
             rows.into_iter().map(variant).collect()
         }
         Ok(match via {
-            Via::Store(Store::Sqlite { readers, .. }) => {
+            Via::Sqlite(readers, _) => {
                 let mut reader = readers.take().await?;
                 wrap(self.prepared().fetch_all(&mut *reader.0).await?, Row::Sqlite)
             }
             Via::Tx(Tx::Sqlite(loan)) => {
                 wrap(self.prepared().fetch_all(loan.connection()).await?, Row::Sqlite)
             }
-            Via::Store(Store::Postgres(pool)) => {
-                wrap(self.prepared().fetch_all(pool).await?, Row::Postgres)
+            Via::Pool(pool) => {
+                wrap(in_time(self.prepared().fetch_all(&pool)).await?, Row::Postgres)
             }
             Via::Tx(Tx::Postgres(tx)) => {
-                wrap(self.prepared().fetch_all(&mut **tx).await?, Row::Postgres)
+                wrap(in_time(self.prepared().fetch_all(&mut **tx)).await?, Row::Postgres)
             }
         })
     }

@@ -174,6 +174,7 @@ impl Batch {
 
     async fn abort(&mut self, error: &sqlx::Error) {
         tracing::error!(%error, "a batch of writes failed");
+        crate::nodes::clock::note_failure(error);
         // This fails if SQLite has rolled back by itself, which is as good.
         let _ = self.say("ROLLBACK").await;
         self.open = false;

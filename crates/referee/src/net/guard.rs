@@ -67,6 +67,13 @@ pub struct AllowedHost {
     port: Option<u16>,
 }
 
+impl std::fmt::Display for AllowedHost {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{}", self.host)?;
+        self.port.map_or(Ok(()), |port| write!(f, ":{port}"))
+    }
+}
+
 impl FromStr for AllowedHost {
     type Err = Invalid;
 

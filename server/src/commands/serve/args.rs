@@ -4,12 +4,13 @@ use std::time::Duration;
 
 use anyhow::Context;
 use arena::{NearSettings, Settings};
-use clap::builder::BoolishValueParser;
+use clap::builder::{BoolishValueParser, PossibleValuesParser, TypedValueParser};
 use clap::value_parser;
-use model::{GameKind, ProgramLimits};
+use model::{GameKind, Language, ProgramLimits, Site};
 use near::{Account, Network, Wallet};
 use referee::{Address, AllowedHost, Secret};
 
+use super::node::Running;
 use crate::commands::game_parser;
 
 fn usual() -> Settings {
@@ -21,26 +22,78 @@ pub struct Args {
     /// The address to listen on; 0.0.0.0:3000 opens the arena to your network
     #[arg(long, env = "OUTFLANK_LISTEN", value_name = "ADDR", default_value = "127.0.0.1:3000")]
     pub listen: String,
+    /// Take the visitor's address from the last entry of X-Forwarded-For
+    #[arg(long, env = "OUTFLANK_BEHIND_PROXY", value_parser = BoolishValueParser::new())]
+    pub behind_proxy: bool,
+    /// The name at the top of every page
+    #[arg(long, env = "OUTFLANK_SITE_NAME", value_name = "NAME", default_value_t = usual().site.name)]
+    #[arg(value_parser = site_name)]
+    site_name: String,
+    /// A web or mailto: address, which every page links to as "Support"
+    #[arg(long, env = "OUTFLANK_SUPPORT_LINK", value_name = "URL", value_parser = support_link)]
+    support_link: Option<String>,
+    #[command(flatten)]
+    pub node: NodeArgs,
+    #[command(flatten, next_help_heading = "Donations")]
+    donations: Donations,
+}
+
+fn site_name(typed: &str) -> Result<String, &'static str> {
+    let name = typed.split_whitespace().collect::<Vec<_>>().join(" ");
+    (1..=40).contains(&name.chars().count()).then_some(name).ok_or("a name has 1 to 40 characters")
+}
+
+fn support_link(typed: &str) -> Result<String, &'static str> {
+    let link = url::Url::parse(typed)
+        .ok()
+        .filter(|link| matches!(link.scheme(), "https" | "http" | "mailto"));
+    link.map(String::from).ok_or("it must start with https://, http:// or mailto:")
+}
+
+/// `none` is the one name that is no language's.
+fn language_parser() -> impl TypedValueParser<Value = Option<Language>> {
+    let names = Language::ALL.iter().map(<&str>::from).chain(["none"]);
+    PossibleValuesParser::new(names).map(|name| name.parse().ok())
+}
+
+/// The settings of servers and workers alike.
+#[derive(clap::Args)]
+pub struct NodeArgs {
     /// The folder for the database and the arena's keys
     #[arg(long, env = "OUTFLANK_DATA", value_name = "DIR", default_value_os_t = usual().data)]
     pub data: PathBuf,
     /// A postgres:// or sqlite: address to use instead of the file in the data folder
     #[arg(long, env = "OUTFLANK_DATABASE", value_name = "URL", hide_env_values = true)]
     database: Option<String>,
-    /// Take the visitor's address from the last entry of X-Forwarded-For
-    #[arg(long, env = "OUTFLANK_BEHIND_PROXY", value_parser = BoolishValueParser::new())]
-    pub behind_proxy: bool,
     /// A private host, or HOST:PORT, that owners' agents may be on; may be repeated
     #[arg(long, env = "OUTFLANK_ALLOW_AGENT_HOST", value_name = "HOST", value_delimiter = ',')]
     allow_agent_host: Vec<AllowedHost>,
     #[command(flatten, next_help_heading = "Models")]
     models: Models,
-    #[command(flatten, next_help_heading = "Donations")]
-    donations: Donations,
     #[command(flatten, next_help_heading = "Games")]
     games: Games,
     #[command(flatten, next_help_heading = "Limits")]
     limits: Limits,
+    #[command(flatten, next_help_heading = "Several nodes")]
+    sharing: Sharing,
+    #[command(flatten, next_help_heading = "Logging and stopping")]
+    pub running: Running,
+}
+
+#[derive(clap::Args)]
+struct Sharing {
+    /// The languages whose programs this node runs [default: all that it has]
+    #[arg(long, env = "OUTFLANK_LANGUAGES", value_name = "LANGUAGE,…", value_delimiter = ',')]
+    #[arg(value_parser = language_parser())]
+    languages: Vec<std::option::Option<Language>>,
+    /// Seconds for which this node may be silent before others take over its games
+    #[arg(long, env = "OUTFLANK_LEASE", value_name = "SECONDS", default_value_t = usual().lease.as_secs())]
+    #[arg(value_parser = value_parser!(u64).range(4..=600))]
+    lease: u64,
+    /// This node's connections to PostgreSQL for requests and games
+    #[arg(long, env = "OUTFLANK_CONNECTIONS", value_name = "N", default_value_t = usual().connections)]
+    #[arg(value_parser = value_parser!(u32).range(2..=1000))]
+    connections: u32,
 }
 
 #[derive(clap::Args)]
@@ -139,9 +192,8 @@ struct Games {
 
 #[derive(clap::Args)]
 struct Limits {
-    /// Games between agents that are played at once
+    /// Games between agents that this node plays at once; 0 leaves all games to other nodes
     #[arg(long, env = "OUTFLANK_GAMES_AT_ONCE", value_name = "N", default_value_t = usual().games_at_once)]
-    #[arg(value_parser = value_parser!(u32).range(1..))]
     games_at_once: u32,
     /// Games and pairs that one address may start in an hour
     #[arg(long, env = "OUTFLANK_GAMES_AN_HOUR", value_name = "N", default_value_t = usual().games_an_hour)]
@@ -159,7 +211,26 @@ struct Limits {
 
 impl Args {
     pub fn settings(&self) -> anyhow::Result<Settings> {
-        let Args { models, donations, games, limits, .. } = self;
+        let donations = &self.donations;
+        Ok(Settings {
+            site: Site { name: self.site_name.clone(), support: self.support_link.clone() },
+            near: NearSettings {
+                network: donations.near_network,
+                rpc: donations.near_rpc.clone(),
+                wallet: donations.near_wallet.clone(),
+                has_connect: env!("OUTFLANK_HAS_NEAR_CONNECT") == "true",
+                wallet_list: donations.near_wallet_list.clone(),
+                account: donations.near_account.clone(),
+                confirm_for: Duration::from_secs(donations.confirm_for),
+            },
+            ..self.node.settings()?
+        })
+    }
+}
+
+impl NodeArgs {
+    pub fn settings(&self) -> anyhow::Result<Settings> {
+        let NodeArgs { models, games, limits, sharing, .. } = self;
         // Not through clap, which would print a key that it cannot read.
         let secret = |text: &Option<String>, flag| {
             Secret::parse(text.as_deref().unwrap_or_default()).context(flag)
@@ -192,15 +263,13 @@ impl Args {
             games_an_hour: limits.games_an_hour,
             agents_an_hour: limits.agents_an_hour,
             log_bytes: u64::from(limits.log_mb) << 20,
-            near: NearSettings {
-                network: donations.near_network,
-                rpc: donations.near_rpc.clone(),
-                wallet: donations.near_wallet.clone(),
-                has_connect: env!("OUTFLANK_HAS_NEAR_CONNECT") == "true",
-                wallet_list: donations.near_wallet_list.clone(),
-                account: donations.near_account.clone(),
-                confirm_for: Duration::from_secs(donations.confirm_for),
+            languages: match sharing.languages[..] {
+                [] => usual().languages,
+                _ => sharing.languages.iter().flatten().copied().collect(),
             },
+            lease: Duration::from_secs(sharing.lease),
+            connections: sharing.connections,
+            ..usual()
         })
     }
 }
