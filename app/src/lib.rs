@@ -32,7 +32,11 @@ pub fn App() -> impl IntoView {
     browser::provide();
     let name = site::site().name;
     let titled = move |page: String| {
-        if page.is_empty() { name.clone() } else { format!("{page} · {name}") }
+        let title = if page.is_empty() { name.clone() } else { format!("{page} · {name}") };
+        // On the server leptos_meta writes a title into the page as it is.
+        #[cfg(feature = "ssr")]
+        let title = html_escape::encode_text(&title).into_owned();
+        title
     };
     // Pages are sent whole, so that a missing one can have the status 404.
     view! {
