@@ -11,6 +11,13 @@ macro_rules! on_both_databases {
             }
         )*}
 
+        on_postgres!($($test),*);
+    };
+}
+
+/// Declares tests of what only PostgreSQL can do.
+macro_rules! on_postgres {
+    ($($test:ident),* $(,)?) => {
         mod postgres {$(
             #[tokio::test(flavor = "multi_thread")]
             async fn $test() {
@@ -33,6 +40,8 @@ mod ladder;
 #[path = "../../../crates/referee/tests/agents/mock.rs"]
 mod mock;
 mod models;
+#[cfg(target_os = "linux")]
+mod operating;
 mod owners;
 mod people;
 #[cfg(target_os = "linux")]

@@ -1,7 +1,9 @@
 //! A running arena of a test's own, and a client for it.
 
+use std::fs::{self, File};
 use std::io::{BufRead, BufReader};
 use std::net::TcpListener;
+use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::sync::LazyLock;
 use std::time::{Duration, Instant};
@@ -16,6 +18,19 @@ pub enum Database {
     Postgres(String),
 }
 
+impl Database {
+    /// Makes a PostgreSQL database, and gives its address.
+    pub async fn create(&self) -> Option<String> {
+        let Database::Postgres(server) = self else { return None };
+        let name = format!("test_{:x}", rand::random::<u64>());
+        let mut admin = PgConnection::connect(&format!("{server}/postgres")).await.unwrap();
+        let create = sqlx::AssertSqlSafe(format!("CREATE DATABASE {name}"));
+        sqlx::query(create).execute(&mut admin).await.unwrap();
+        Some(format!("{server}/{name}"))
+    }
+}
+
+/// A server or a worker.
 pub struct Site {
     pub address: String,
     pub data: TempDir,
@@ -84,18 +99,30 @@ pub async fn eventually<T>(what: &str, mut attempt: impl AsyncFnMut() -> Option<
 impl Site {
     /// An arena of Othello alone, with Random and two quick engine levels, unless `flags` says otherwise.
     pub async fn start(database: Database, flags: &[&str]) -> Site {
-        let data = TempDir::new().unwrap();
         let mut flags: Vec<String> = flags.iter().map(ToString::to_string).collect();
-        flags.push(format!("--data={}", data.path().display()));
-        if let Database::Postgres(server) = database {
-            let create = format!("CREATE DATABASE test_{:x}", rand::random::<u64>());
-            flags.push(format!("--database={server}/{}", create.rsplit(' ').next().unwrap()));
-            let mut admin = PgConnection::connect(&format!("{server}/postgres")).await.unwrap();
-            sqlx::query(sqlx::AssertSqlSafe(create)).execute(&mut admin).await.unwrap();
-        }
-        let (server, address) = serve(&flags);
-        let client = referee::Client::plain().unwrap();
-        Site { address, data, client, flags, server }
+        flags.extend(database.create().await.map(|url| format!("--database={url}")));
+        Site::start_in(TempDir::new().unwrap(), flags).unwrap()
+    }
+
+    /// A worker if `flags` begin with that word. The error is what it printed when it was refused.
+    pub fn start_in(data: TempDir, flags: Vec<String>) -> Result<Site, String> {
+        let (server, address) = serve(data.path(), &flags)?;
+        Ok(Site { address, data, client: referee::Client::plain().unwrap(), flags, server })
+    }
+
+    /// What it has written to standard error, in all its lives.
+    pub fn log(&self) -> String {
+        log(self.data.path())
+    }
+
+    #[cfg(unix)]
+    pub fn signal(&self, signal: i32) {
+        // SAFETY: `kill` takes no pointer, and a child's id is ours until we have waited for it.
+        assert_eq!(unsafe { libc::kill(self.pid() as i32, signal) }, 0);
+    }
+
+    pub async fn exit(&mut self) -> std::process::ExitStatus {
+        eventually("the exit", async || self.server.try_wait().unwrap()).await
     }
 
     pub fn pid(&self) -> u32 {
@@ -104,9 +131,19 @@ impl Site {
 
     /// `kill -9`, and a new start on the same data.
     pub fn crash_and_restart(&mut self) {
+        self.crash();
+        (self.server, self.address) = serve(self.data.path(), &self.flags).unwrap();
+    }
+
+    pub fn crash(&mut self) {
         self.server.kill().unwrap();
         self.server.wait().unwrap();
-        (self.server, self.address) = serve(&self.flags);
+    }
+
+    /// A route outside the API: its status and its text.
+    pub async fn page(&self, path: &str) -> (u16, String) {
+        let response = self.client.get(format!("{}{path}", self.address)).send().await.unwrap();
+        (response.status().as_u16(), response.text().await.unwrap())
     }
 
     pub fn request(&self, method: Method, path: &str) -> RequestBuilder {
@@ -169,24 +206,38 @@ impl Site {
 
 impl Drop for Site {
     fn drop(&mut self) {
-        self.server.kill().unwrap();
-        self.server.wait().unwrap();
+        self.crash();
+        let log = self.log();
+        if std::thread::panicking() {
+            eprintln!("The log of {}:\n{log}", self.address);
+        } else {
+            assert!(!log.contains("panicked"), "{log}");
+        }
     }
 }
 
-fn serve(flags: &[String]) -> (Child, String) {
+fn log(data: &Path) -> String {
+    fs::read_to_string(data.join("log")).unwrap()
+}
+
+fn serve(data: &Path, flags: &[String]) -> Result<(Child, String), String> {
     let mut command = outflank();
-    command
-        .args(["serve", "--listen=127.0.0.1:0"])
-        .args(flags)
-        .env("OUTFLANK_TOP_LEVEL", "2")
-        .env("OUTFLANK_GAMES", "othello");
-    let mut server = command.stdout(Stdio::piped()).spawn().unwrap();
+    match flags.first().is_some_and(|word| word == "worker") {
+        true => command.args(flags).arg("--metrics-listen=127.0.0.1:0"),
+        false => command.args(["serve", "--listen=127.0.0.1:0"]).args(flags),
+    };
+    command.arg("--data").arg(data).env("OUTFLANK_TOP_LEVEL", "2").env("OUTFLANK_GAMES", "othello");
+    let errors = File::options().create(true).append(true).open(data.join("log")).unwrap();
+    let mut server = command.stdout(Stdio::piped()).stderr(errors).spawn().unwrap();
     let mut line = String::new();
     BufReader::new(server.stdout.as_mut().unwrap()).read_line(&mut line).unwrap();
-    let address =
-        line.trim().strip_prefix("Outflank is running at ").expect("the arena starts").to_owned();
-    (server, address)
+    match line.trim().split_once(" is running at ") {
+        Some((_, address)) => Ok((server, address.to_owned())),
+        None => {
+            assert_eq!(server.wait().unwrap().code(), Some(1), "{}", log(data));
+            Err(log(data))
+        }
+    }
 }
 
 pub async fn send(request: RequestBuilder) -> Reply {

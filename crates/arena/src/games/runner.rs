@@ -98,10 +98,11 @@ impl Arena {
             let agent = game.fixture.seats[side].agent().and_then(|id| self.roster.ever(id).ok());
             let asked_at = now();
             let answer = slot.wait_for(side, self.ask(&seated[side], table, side, id)).await?;
-            if answer.action.is_err() && stalled_at() > asked_at {
+            // The signal that stops this node may have reached a program too.
+            if answer.action.is_err() && (stalled_at() > asked_at || self.is_stopping()) {
                 self.charge(&game.fixture.holds, side, answer.calls).await?;
                 return Err(Error::internal(
-                    "this node stood still while an agent was on the clock",
+                    "this node may have caused a fault, so it is not counted",
                 ));
             }
             if let Some(kind) = agent.map(|agent| agent.recipe.kind()) {
