@@ -63,6 +63,17 @@ pub fn App() -> impl IntoView {
                         view=lazy(later::Donate)
                         ssr=SsrMode::Async
                     />
+                    <Route
+                        path=path!("/agents/:id/improve")
+                        view=lazy(later::Improve)
+                        ssr=SsrMode::Async
+                    />
+                    <Route path=path!("/exams/:id") view=lazy(later::Exam) ssr=SsrMode::Async />
+                    <Route
+                        path=path!("/tests/:id")
+                        view=lazy(later::VersionTest)
+                        ssr=SsrMode::Async
+                    />
                     <Route path=path!("/games") view=lazy(later::AllGames) ssr=SsrMode::Async />
                     <Route path=path!("/rules/:game") view=lazy(later::Rules) ssr=SsrMode::Async />
                     <Route path=path!("/docs/:name") view=lazy(later::Chapter) ssr=SsrMode::Async />

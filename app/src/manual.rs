@@ -15,6 +15,7 @@ const CHAPTERS: &[(&str, &str)] = chapters![
     "tutorial",
     "agents",
     "api",
+    "improving",
     "ladder",
     "playing",
     "operating",

@@ -110,6 +110,16 @@ pub async fn donating(
     answer(read.await)
 }
 
+#[server(name = ReadExam, prefix = "/read", endpoint = "exam", input = GetUrl)]
+pub async fn exam(id: String) -> Read<model::Exam> {
+    answer(arena().exam(&id).await)
+}
+
+#[server(name = ReadVersionTest, prefix = "/read", endpoint = "version-test", input = GetUrl)]
+pub async fn version_test(id: String, page: u32) -> Read<model::VersionTest> {
+    answer(arena().version_test(&id, page).await)
+}
+
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Chapter {
     pub title: String,

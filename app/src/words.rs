@@ -18,6 +18,12 @@ pub fn duration(ms: f32) -> String {
     }
 }
 
+/// To one decimal, likewise in integers.
+pub fn discs(discs: f32) -> String {
+    let tenths = (discs * 10.0).round() as u32;
+    format!("{}.{}", tenths / 10, tenths % 10)
+}
+
 pub fn ago(then: Millis, now: Millis) -> String {
     match ((now - then).max(0) / 60_000) as u32 {
         0 => "just now".into(),
@@ -50,6 +56,7 @@ pub fn purpose(purpose: Purpose) -> &'static str {
         Purpose::Ladder => "Ladder",
         Purpose::Friendly => "Friendly",
         Purpose::Check => "Check",
+        Purpose::Test => "Test",
     }
 }
 

@@ -71,6 +71,7 @@ export const test = base.extend<Fixtures, { outage: string }>({
       OUTFLANK_GAMES: "othello",
       // The higher levels think for long enough to slow the other tests down.
       OUTFLANK_TOP_LEVEL: "3",
+      OUTFLANK_REVIEW_PERCENT: "0",
       OUTFLANK_MODEL_SERVER: outage,
       OUTFLANK_NEAR_RPC: outage,
       OUTFLANK_NEAR_WALLET: outage,

@@ -26,6 +26,7 @@ fn page(game: HostedGame, start: Start) -> AnyView {
     let history = first
         .agent
         .zip(second.agent)
+        .filter(|_| game.purpose != Purpose::Test)
         .map(|(a, b)| format!("/versus/{a}/{b}?game={}", game.record.game));
     let kind = match game.purpose {
         Purpose::Ladder => "A ladder game: its pair counts until a later one replaces it.",
@@ -33,6 +34,7 @@ fn page(game: HostedGame, start: Start) -> AnyView {
         Purpose::Friendly => {
             "Games with people are counted on the agent's card, apart from the ladder."
         }
+        Purpose::Test => "Part of a version test: it counts nowhere else.",
         Purpose::Check => "A check: it shows whether the agent can finish a game.",
     };
     let limits =

@@ -5,7 +5,7 @@ use leptos::prelude::*;
 use leptos::wasm_split::{SplitLoaderError, wasm_split};
 use leptos_router::{Lazy, LazyRoute};
 
-use super::{admin, donate, form, manual, mine, missing};
+use super::{admin, donate, form, improve, manual, mine, missing};
 use crate::browser::api::unreachable_arena;
 
 /// The id of an empty element, by which the server's HTML tells that it is one of these pages.
@@ -43,6 +43,9 @@ macro_rules! later {
 later! {
     NewAgent => form::NewAgentPage,
     EditAgent => form::EditAgentPage,
+    Improve => improve::ImprovePage,
+    Exam => improve::ExamPage,
+    VersionTest => improve::VersionTestPage,
     Mine => mine::MinePage,
     Admin => admin::AdminPage,
     Donate => donate::DonatePage,

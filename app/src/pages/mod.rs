@@ -6,6 +6,7 @@ mod donate;
 mod form;
 mod game;
 mod home;
+mod improve;
 pub mod later;
 mod manual;
 mod mine;

@@ -6,6 +6,7 @@ mod budget;
 mod donations;
 mod error;
 mod games;
+mod improving;
 mod keys;
 mod ladder;
 mod limits;
@@ -52,6 +53,7 @@ pub struct Parts {
     ladders: ladder::Ladders,
     queue: games::Queue,
     live: live::Live,
+    improving: improving::Improving,
     keys: keys::Keys,
     outside: outside::Outside,
     donations: donations::Donations,
@@ -93,6 +95,7 @@ impl Arena {
             queue: games::Queue::new(node, &outbox),
             live: live::Live::new(&outbox),
             keys: keys::Keys::open(&settings.data, settings.role)?,
+            improving: improving::Improving::default(),
             outside: outside::Outside::new(&settings, &trusted)?,
             donations: donations::Donations::new(&settings, &trusted, &ledger),
             logs: games::Logs::default(),
@@ -124,6 +127,7 @@ impl Arena {
         arena.spawn(arena.clone().keep_logs_trimmed());
         arena.start_ladders().await?;
         arena.start_queue().await?;
+        arena.start_improving();
         Ok(arena)
     }
 

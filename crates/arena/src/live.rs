@@ -57,7 +57,7 @@ impl Live {
 
     /// Wakes whatever waits for a topic on this node, on whichever node it changed.
     pub fn touch_here(&self, topic: &Topic) {
-        if !matches!(topic, Topic::Game(_)) {
+        if !matches!(topic, Topic::Game(_) | Topic::Exam(_) | Topic::Test(_)) {
             self.revision.fetch_add(1, Ordering::Release);
         }
         if let Some(feed) = self.feeds.lock().unwrap().get(topic) {
@@ -155,6 +155,8 @@ impl Arena {
     async fn state_of(&self, topic: &Topic) -> Result<String> {
         match topic {
             Topic::Game(id) => serde_json::to_string(&self.game(id).await?),
+            Topic::Exam(id) => serde_json::to_string(&self.exam(id).await?),
+            Topic::Test(id) => serde_json::to_string(&self.version_test(id, 1).await?),
             Topic::Ladder(game) => serde_json::to_string(&self.leaderboard(*game, 1)),
             Topic::Featured(game) => serde_json::to_string(&self.featured(*game).await?),
             Topic::Agent(game, id) => serde_json::to_string(&self.card(id, Some(*game), 1).await?),

@@ -33,6 +33,8 @@ pub struct Settings {
     pub games: Vec<GameKind>,
     /// Built-in engine levels above this one are not entered.
     pub top_level: u8,
+    /// The share of one core, from 0 to 100, for working out the discs lost on agents' cards.
+    pub review_percent: u8,
     /// How long a person may take over a move before the game is abandoned.
     pub patience: Duration,
     /// How long a counted pair stands before a new one may replace it.
@@ -111,6 +113,7 @@ impl Default for Settings {
             site: model::Site::default(),
             games: Settings::possible_games().collect(),
             top_level: u8::MAX,
+            review_percent: 25,
             patience: Duration::from_hours(24),
             recount_after: Duration::from_hours(24),
             replay_after: Duration::from_secs(60),

@@ -1,5 +1,6 @@
 use crate::{
-    AgentId, GameId, GameKind, Language, Paging, RatingPoint, Standing, Support, Tally, Verdict,
+    AgentId, DiscsLost, GameId, GameKind, Language, Paging, RatingPoint, Standing, Support, Tally,
+    Verdict,
 };
 
 word_enum! {
@@ -90,6 +91,8 @@ wire! {
         /// All its finished games against agents, counted on the ladder or not.
         pub against_agents: Tally,
         pub against_people: Tally,
+        /// In Othello, once a game of the playing version has been reviewed.
+        pub discs_lost: Option<DiscsLost>,
         /// The latest changes of its rating, oldest first.
         pub ratings: Vec<RatingPoint>,
         /// The agents that it met most recently.

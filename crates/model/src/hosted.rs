@@ -14,6 +14,8 @@ word_enum! {
         Friendly,
         /// Shows that a new agent or version can finish a game.
         Check,
+        /// Part of a version test. Both seats may be one agent's.
+        Test,
     }
 }
 

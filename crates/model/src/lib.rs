@@ -23,6 +23,7 @@ macro_rules! wire {
 }
 
 mod agent;
+mod discs_lost;
 mod donation;
 mod evidence;
 mod exam;
@@ -36,8 +37,10 @@ mod program;
 mod record;
 mod site;
 mod topic;
+mod version_test;
 
 pub use agent::*;
+pub use discs_lost::*;
 pub use donation::*;
 pub use evidence::*;
 pub use exam::*;
@@ -52,6 +55,7 @@ pub use record::*;
 pub use rules::{BySide, GameKind, Side};
 pub use site::Site;
 pub use topic::*;
+pub use version_test::*;
 
 /// Milliseconds since the Unix epoch.
 pub type Millis = i64;

@@ -14,6 +14,10 @@ pub enum Topic {
     Featured(GameKind),
     /// The first page of a `Card`.
     Agent(GameKind, AgentId),
+    /// An `Exam`.
+    Exam(String),
+    /// The first page of a `VersionTest`.
+    Test(String),
     /// The first page of a `Versus`.
     Versus(GameKind, AgentId, AgentId),
 }
@@ -22,6 +26,8 @@ impl fmt::Display for Topic {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Topic::Game(id) => write!(f, "game:{id}"),
+            Topic::Exam(id) => write!(f, "exam:{id}"),
+            Topic::Test(id) => write!(f, "test:{id}"),
             Topic::Ladder(game) => write!(f, "ladder:{game}"),
             Topic::Featured(game) => write!(f, "featured:{game}"),
             Topic::Agent(game, id) => write!(f, "agent:{game}:{id}"),
@@ -39,6 +45,8 @@ impl FromStr for Topic {
         match (&parts[..], game) {
             _ if !parts.iter().all(|part| is_id(part)) => None,
             (&["game", id], _) => Some(Topic::Game(id.into())),
+            (&["exam", id], _) => Some(Topic::Exam(id.into())),
+            (&["test", id], _) => Some(Topic::Test(id.into())),
             (["ladder", _], Some(game)) => Some(Topic::Ladder(game)),
             (["featured", _], Some(game)) => Some(Topic::Featured(game)),
             (&["agent", _, id], Some(game)) => Some(Topic::Agent(game, id.into())),
@@ -48,7 +56,7 @@ impl FromStr for Topic {
         .ok_or_else(|| {
             Code::BadRequest.because(format!(
                 "\"{text:.80}\" is not a topic. Use game:ID, ladder:GAME, featured:GAME, \
-                 agent:GAME:ID or versus:GAME:ID:ID."
+                 exam:ID, test:ID, agent:GAME:ID or versus:GAME:ID:ID."
             ))
         })
     }

@@ -34,6 +34,7 @@ mod authors;
 mod donations;
 mod doors;
 mod drafts;
+mod exams;
 mod games;
 mod ladder;
 #[expect(dead_code, reason = "the referee's tests use the rest")]
@@ -48,3 +49,4 @@ mod people;
 mod programs;
 mod restart;
 mod site;
+mod version_tests;

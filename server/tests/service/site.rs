@@ -227,6 +227,7 @@ fn serve(data: &Path, flags: &[String]) -> Result<(Child, String), String> {
         false => command.args(["serve", "--listen=127.0.0.1:0"]).args(flags),
     };
     command.arg("--data").arg(data).env("OUTFLANK_TOP_LEVEL", "2").env("OUTFLANK_GAMES", "othello");
+    command.env("OUTFLANK_REVIEW_PERCENT", "0");
     let errors = File::options().create(true).append(true).open(data.join("log")).unwrap();
     let mut server = command.stdout(Stdio::piped()).stderr(errors).spawn().unwrap();
     let mut line = String::new();

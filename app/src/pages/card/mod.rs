@@ -1,5 +1,6 @@
 //! An agent's card.
 
+mod losses;
 mod meet;
 mod notice;
 mod record;
@@ -80,6 +81,7 @@ fn page(card: Card) -> AnyView {
                     </header>
                     <RatingChart points=Memo::new(move |_| card.read().ratings.clone()) />
                 </section>
+                <losses::Losses card />
                 <workings::Faults card />
                 <supporters::Supporters card />
             </div>
@@ -95,8 +97,9 @@ fn tags(card: &Card) -> impl IntoView + use<> {
         card.model.clone().or(card.language.map(|language| language.title().into())),
         (card.version > 1).then(|| format!("Version {}", card.version)),
     ];
-    let manage = (!card.built_in)
-        .then(|| view! { <a href=format!("/agents/{}/edit", card.agent.id)>"Manage"</a> });
+    let link =
+        |(page, text)| view! { <a href=format!("/agents/{}/{page}", card.agent.id)>{text}</a> };
+    let manage = (!card.built_in).then(|| [("edit", "Manage"), ("improve", "Improve")].map(link));
     view! {
         {status_tag(card.agent.status)}
         {tags

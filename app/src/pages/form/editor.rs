@@ -1,7 +1,7 @@
 //! The form itself, for a new agent and for an edit alike.
 
 use leptos::prelude::*;
-use model::{AgentId, AgentKind, Draft, GameOffer, Login, Offer, Problem, Setup};
+use model::{AgentId, AgentKind, Draft, GameKind, GameOffer, Login, Offer, Problem, Setup};
 
 use super::fields::{Fields, checkbox};
 use super::unsaved::Unsaved;
@@ -117,6 +117,8 @@ pub fn Editor(
         drop_secret: RwSignal::new(false),
     };
     let trial = trial::Trial::new(editing);
+    let plays_othello =
+        move || editing.offered().iter().any(|offer| offer.game == GameKind::Othello);
     let (pin_label, pin_help) = match is_new {
         true => (
             "PIN",
@@ -189,6 +191,13 @@ pub fn Editor(
                             on:click=move |_| trial.run()
                         >
                             "Test"
+                        </button>
+                        <button
+                            type="button"
+                            hidden=move || !plays_othello()
+                            on:click=move |_| trial.examine()
+                        >
+                            "Exam"
                         </button>
                     </div>
                 </Form>

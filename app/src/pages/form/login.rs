@@ -58,7 +58,7 @@ pub fn Owned(agent: AgentBrief, offer: Offer) -> impl IntoView {
 }
 
 #[component]
-fn PinForm(id: StoredValue<AgentId>) -> impl IntoView {
+pub fn PinForm(id: StoredValue<AgentId>) -> impl IntoView {
     let (logins, errand, pin) =
         (expect_context::<Logins>(), Errand::new(), RwSignal::new(String::new()));
     let log_in = move || {

@@ -16,6 +16,7 @@ use super::mine::MyAgents;
 use super::{loaded, param, query};
 use crate::reads;
 use editor::Editor;
+pub use login::PinForm;
 
 #[component]
 pub fn NewAgentPage() -> impl IntoView {

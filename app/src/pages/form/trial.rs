@@ -5,10 +5,12 @@ use std::time::Duration;
 use leptos::html;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use model::{AgentKind, Draft, MoveNote, Problem};
+use model::{AgentKind, Draft, Exam, MoveNote, Problem};
+use serde::de::DeserializeOwned;
 
 use super::editor::Editing;
 use crate::browser::api;
+use crate::pages::improve;
 use crate::parts::{Errand, costs, tries};
 
 /// The preview waits for a pause in the typing.
@@ -19,13 +21,14 @@ pub struct Trial {
     editing: Editing,
     errand: Errand,
     note: RwSignal<Option<MoveNote>>,
+    exam: RwSignal<Option<Exam>>,
 }
 
 impl Trial {
     pub fn new(editing: Editing) -> Trial {
         let mut errand = Errand::new();
         errand.trouble = editing.fields.trouble;
-        Trial { editing, errand, note: RwSignal::new(None) }
+        Trial { editing, errand, note: RwSignal::new(None), exam: RwSignal::new(None) }
     }
 
     pub fn busy(self) -> bool {
@@ -33,17 +36,29 @@ impl Trial {
     }
 
     pub fn run(self) {
-        self.note.set(None);
+        self.send("/drafts/test", "test", self.note);
+    }
+
+    pub fn examine(self) {
+        self.send("/exams", "exams", self.exam);
+    }
+
+    /// A new agent's draft goes to `path`, and an edit to `own_path` under its agent's.
+    fn send<T: DeserializeOwned + Send + Sync + 'static>(
+        self,
+        path: &'static str,
+        own_path: &'static str,
+        reply: RwSignal<Option<T>>,
+    ) {
+        reply.set(None);
         self.errand.run(async move {
             let (draft, existing) =
                 (Draft { pin: None, ..self.editing.draft()? }, self.editing.existing.get_value());
             let path = existing
                 .as_ref()
-                .map_or("/drafts/test".into(), |existing| format!("/agents/{}/test", existing.id));
-            let note =
-                api::post(&path, existing.as_ref().map(|existing| existing.token.as_str()), &draft)
-                    .await?;
-            self.note.try_set(Some(note));
+                .map_or(path.into(), |existing| format!("/agents/{}/{own_path}", existing.id));
+            let token = existing.as_ref().map(|existing| existing.token.as_str());
+            reply.try_set(Some(api::post(&path, token, &draft).await?));
             Ok(())
         });
     }
@@ -70,7 +85,20 @@ pub fn Outcome(trial: Trial) -> impl IntoView {
             </section>
         }
     };
-    move || trial.note.get().map(panel)
+    let examined = |exam: Exam| {
+        let (link, address) = (NodeRef::<html::A>::new(), format!("/exams/{}", exam.id));
+        link.on_load(|link| _ = link.focus());
+        view! {
+            {untrack(|| improve::exam::panel(RwSignal::new(exam)))}
+            <a href=address node_ref=link>
+                "Open this exam, with its costliest answers"
+            </a>
+        }
+    };
+    view! {
+        {move || trial.note.get().map(panel)}
+        {move || trial.exam.get().map(examined)}
+    }
 }
 
 #[component]

@@ -1,13 +1,13 @@
 use std::cmp::Reverse;
 
 use model::{
-    AgentId, AgentStatus, Card, FaultCount, GameId, GameKind, Hindrance, Millis, RatingPoint,
-    Rivalry, Tally, Verdict,
+    AgentId, AgentStatus, Card, DiscsLost, FaultCount, GameId, GameKind, Hindrance, Millis,
+    RatingPoint, Rivalry, Tally, Verdict,
 };
 
 use crate::error::refuse;
 use crate::paging::Page;
-use crate::store::{Packed, record, sql};
+use crate::store::{Json, Packed, record, sql};
 use crate::{Arena, Result};
 
 const OPPONENTS: usize = 25;
@@ -25,6 +25,7 @@ record! {
         second_tries: u32,
         check_game: Option<GameId>,
         check_version: Option<u32>,
+        discs_lost: Option<Json<DiscsLost>>,
         points: Packed,
         rivalries: Packed,
     }
@@ -140,6 +141,8 @@ impl Arena {
                 draws: totals.people_draws,
                 losses: totals.people_losses,
             },
+            discs_lost: (totals.discs_lost.map(|lost| lost.0))
+                .filter(|lost| lost.version == agent.version),
             ratings,
             opponents,
             paging,

@@ -120,6 +120,9 @@ impl Arena {
 
     /// Tells whoever follows this game's players that it has started or ended.
     pub(crate) fn announce(&self, fixture: &super::Fixture) {
+        if fixture.purpose == Purpose::Test {
+            return self.improving.wake.notify_one();
+        }
         let game = fixture.game;
         for agent in fixture.seats.0.iter().filter_map(|seat| seat.agent()) {
             self.live.touch(&Topic::Agent(game, agent.clone()));

@@ -128,8 +128,11 @@ impl Arena {
         let seat = |side: Side| -> Result<Seat> {
             let agent = fixture.seats[side].agent();
             Ok(Seat {
-                name: match agent {
-                    Some(id) => self.roster.ever(id)?.name.clone(),
+                name: match agent.zip(fixture.seats[side].version()) {
+                    Some((id, version)) if agent == fixture.seats[!side].agent() => {
+                        format!("{} v{version}", self.roster.ever(id)?.name)
+                    }
+                    Some((id, _)) => self.roster.ever(id)?.name.clone(),
                     None => "Visitor".into(),
                 },
                 version: fixture.seats[side].version(),

@@ -1,5 +1,6 @@
 //! A game's life: created, queued, played move by move, settled and read.
 
+mod call_off;
 mod commit;
 mod dealing;
 mod history;

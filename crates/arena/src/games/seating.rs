@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use futures::future::OptionFuture;
-use model::{BySide, Problem, ProgramLimits, Side};
+use model::{BySide, Problem, ProgramLimits, Purpose, Side};
 use referee::{Answer, Asking, Player, Table};
 use sandbox::Room;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
@@ -122,7 +122,10 @@ impl Arena {
                 if !agent.is_active(fixture.game) && self.pair_is_untouched(game).await? {
                     refuse!(Unavailable, "{} left the ladder before the pair began.", agent.name);
                 }
-                recipes[side] = self.recipe(id, *version).await?;
+                recipes[side] = match fixture.purpose {
+                    Purpose::Test => self.tested_recipe(&agent, *version).await?,
+                    _ => self.recipe(id, *version).await?,
+                };
                 calls[side] = recipes[side]
                     .manner()
                     .map(|_| lane.line(format!("calls to {id}"), agent.games_at_once as usize));

@@ -1,10 +1,11 @@
 //! A game's end and every total that it changes, in one transaction.
 
-use model::{BySide, Side, Status, Tally, Verdict};
+use model::{BySide, Purpose, Side, Status, Tally, Verdict};
 use referee::{Outcome, Table};
 
 use super::Fixture;
 use super::stored::StoredGame;
+use crate::improving::queue_reviews;
 use crate::store::{Tx, record, sql};
 use crate::{Arena, Result, after, now};
 
@@ -77,16 +78,19 @@ impl Arena {
         .run(&mut *tx)
         .await?;
 
-        // A check against Random is the agent's own affair, and no part of its record.
+        // A check against Random or a test is the agent's own affair, and no part of its record.
         if status == Status::Finished && (fixture.pair.is_some() || fixture.agents().is_none()) {
             add_to_totals(tx, fixture, winner).await?;
             add_to_conduct(tx, game, &usage, ending.verdict().zip(winner)).await?;
+            queue_reviews(tx, &game.id, fixture).await?;
         }
         for hold in &fixture.holds {
             hold.settle(tx, usage[hold.side].calls).await?;
         }
         if matches!(ending, Ending::Void(void) if void.passing)
             && fixture.agents().is_some()
+            // A version test plays the whole pair anew instead.
+            && fixture.purpose != Purpose::Test
             && fixture.replays < REPLAYS
         {
             let mut replay = Fixture { replays: fixture.replays + 1, ..fixture.clone() };

@@ -59,7 +59,7 @@ impl Arena {
     }
 
     /// The recipe on which an edit builds: the newest, unless it goes back to an earlier one.
-    pub(super) async fn base_recipe(&self, agent: &Agent, version: Option<u32>) -> Result<Recipe> {
+    pub(crate) async fn base_recipe(&self, agent: &Agent, version: Option<u32>) -> Result<Recipe> {
         let newest = self.recipe(&agent.id, agent.newest).await?;
         let Some(version) = version else { return Ok(newest) };
         let mut recipe = self.recipe(&agent.id, version).await?;

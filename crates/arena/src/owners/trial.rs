@@ -1,5 +1,6 @@
 //! What an author can try before saving.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use model::{AgentId, Draft, GameKind, GameOffer, MoveNote, Offer, Preview, Side};
@@ -8,7 +9,7 @@ use referee::{Fault, Table, Template};
 use super::edit::CALLS_A_DAY;
 use super::login::fresh_pin;
 use super::{fields, recipes};
-use crate::agents::Manner;
+use crate::agents::{Agent, Manner, Recipe};
 use crate::budget::{Spender, hold, moves_a_side};
 use crate::error::at;
 use crate::games::{Fixture, Quarters};
@@ -61,8 +62,23 @@ impl Arena {
         Ok(Preview { text: render(draft, &games, &*table)? })
     }
 
-    /// Asks an unsaved draft for one move. As an edit of the caller's own agent, it may use that
+    /// The recipe that a draft amounts to. As an edit of the caller's own agent, it may use that
     /// agent's address and key.
+    pub(crate) async fn drafted(
+        &self,
+        draft: &Draft,
+        edit_of: Option<(&AgentId, &str)>,
+        games: &[GameKind],
+    ) -> Result<(Option<Arc<Agent>>, Recipe)> {
+        let (mut agent, mut base) = (None, None);
+        if let Some((id, token)) = edit_of {
+            let owned = agent.insert(self.owned(id, token).await?);
+            base = Some(self.base_recipe(owned, draft.from_version).await?);
+        }
+        Ok((agent, self.read_recipe(draft, base.as_ref(), games).await?))
+    }
+
+    /// Asks an unsaved draft for one move.
     pub async fn try_draft(
         &self,
         draft: &Draft,
@@ -71,12 +87,7 @@ impl Arena {
     ) -> Result<MoveNote> {
         self.guards.trials.spend(origin)?;
         let (games, table) = self.opening(draft)?;
-        let (mut agent, mut base) = (None, None);
-        if let Some((id, token)) = edit_of {
-            let owned = agent.insert(self.owned(id, token).await?);
-            base = Some(self.base_recipe(owned, draft.from_version).await?);
-        }
-        let recipe = self.read_recipe(draft, base.as_ref(), &games).await?;
+        let (agent, recipe) = self.drafted(draft, edit_of, &games).await?;
         let _running = self.guards.running_trials.take(origin)?;
         let seated = self
             .seat(&recipe, &mut Quarters::new(1, self.settings.program_limits), &self.queue.people)

@@ -1,7 +1,7 @@
 //! Values on their way into a query and out of a row.
 
 use model::{
-    AgentId, AgentStatus, DonationState, GameId, GameKind, Purpose, Side, Status, Verdict,
+    AgentId, AgentStatus, DonationState, GameId, GameKind, Purpose, RunState, Side, Status, Verdict,
 };
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -151,7 +151,7 @@ stored_as!(i64, |number| (*number).into(), |number| number.try_into().map_err(Er
 stored_as!(String, |id| id.0.clone(), |id| Ok(Self(id)); AgentId, GameId);
 stored_as!(
     String, ToString::to_string, |word| word.parse().map_err(Error::internal);
-    AgentStatus, DonationState, GameKind, Purpose, Side, Status, Verdict
+    AgentStatus, DonationState, GameKind, Purpose, RunState, Side, Status, Verdict
 );
 
 /// A value that is stored as JSON text.

@@ -179,6 +179,10 @@ struct Games {
     /// Enter no built-in engine level above this one [default: all]
     #[arg(long, env = "OUTFLANK_TOP_LEVEL", value_name = "LEVEL")]
     top_level: Option<u8>,
+    /// The share of one core for working out the discs lost on agents' cards; 0 turns it off
+    #[arg(long, env = "OUTFLANK_REVIEW_PERCENT", value_name = "N", default_value_t = usual().review_percent)]
+    #[arg(value_parser = value_parser!(u8).range(0..=100))]
+    review_percent: u8,
     /// Seconds after which a new pair of two agents replaces their counted one
     #[arg(long, env = "OUTFLANK_RECOUNT_AFTER", value_name = "SECONDS", default_value_t = usual().recount_after.as_secs())]
     recount_after: u64,
@@ -256,6 +260,7 @@ impl NodeArgs {
             },
             build_bytes: u64::from(limits.build_mb) << 20,
             top_level: games.top_level.unwrap_or(usual().top_level),
+            review_percent: games.review_percent,
             recount_after: Duration::from_secs(games.recount_after),
             patience: Duration::from_secs(games.abandon_after),
             replay_after: Duration::from_secs(games.replay_after),

@@ -4,6 +4,7 @@ mod agents;
 mod donations;
 mod events;
 mod games;
+mod improving;
 mod ladder;
 mod operator;
 mod owners;
@@ -63,6 +64,7 @@ pub fn router() -> Router<Arena> {
         .routes(routes!(owners::preview))
         .routes(routes!(owners::test))
         .routes(routes!(owners::test_edit))
+        .merge(improving::routes())
         .routes(routes!(operator::check))
         .routes(routes!(operator::rule))
         .routes(routes!(donations::support, donations::donate))

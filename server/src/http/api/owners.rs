@@ -7,7 +7,7 @@ use utoipa::IntoParams;
 use super::Reply;
 use crate::http::extract::{Bearer, Json, Path, Query, Visitor};
 
-const OWNER_TOKEN: &str = "the owner's token, which logging in with the PIN gives,";
+pub const OWNER_TOKEN: &str = "the owner's token, which logging in with the PIN gives,";
 
 /// What this arena offers an author: games, models, placeholders and a fresh PIN
 #[utoipa::path(

@@ -1,0 +1,137 @@
+use serde_json::{Value, json};
+
+use crate::authors::{LOOPBACK, Owned};
+use crate::mock::{self, Mock};
+use crate::site::{Database, Site, list, text};
+
+on_both_databases!(
+    a_version_beats_the_one_before_through_a_crash_and_off_the_record,
+    a_test_ends_at_its_cap_its_budget_or_its_owners_word,
+    an_old_version_borrows_the_key_of_its_address,
+);
+
+impl Owned {
+    async fn start_test(&self, site: &Site, new: Value) -> String {
+        let test = site.post_as(&self.token, &format!("{}/version-tests", self.path), new).await;
+        format!("/version-tests/{}", text(&test.ok()["id"]))
+    }
+}
+
+async fn ended(site: &Site, test: &str) -> Value {
+    site.until(test, |test| test["state"] != "running").await
+}
+
+async fn a_version_beats_the_one_before_through_a_crash_and_off_the_record(database: Database) {
+    let mut site = Site::start(database, &[LOOPBACK, "--top-level=0"]).await;
+    let (agent, _sound) = site.active_webhook("Twice").await;
+    let stubborn = Mock::new(|_| "a1").await;
+    agent.edit(&site, json!({"url": stubborn.url, "second_tries": 0})).await.ok();
+    site.placed(2).await;
+    let record = async |site: &Site| {
+        let (card, versus) =
+            (site.get(&agent.path).await.ok(), format!("/versus/{}/random", agent.id));
+        json!([
+            card["against_agents"],
+            card["faults"],
+            card["answers"],
+            site.get(&versus).await.ok()["games"]
+        ])
+    };
+    let before = record(&site).await;
+
+    let path = agent.start_test(&site, json!({"version": 1, "opponent_version": 2})).await;
+    let early = site.until(&path, |test| test["tally"]["wins"] != 0).await;
+    assert!(early["verdict"].is_null() && early["evidence"]["elo"].as_i64() > Some(0), "{early}");
+    site.crash_and_restart();
+
+    let test = ended(&site, &path).await;
+    assert_eq!(test["verdict"], "Version 1 is better than Version 2.");
+    assert_eq!(test["evidence"]["pairs"], json!([0, 0, 0, 0, 23]));
+    assert_eq!([&test["tested"]["faults"], &test["opponent"]["faults"]], [0, 46]);
+    let older = site.get(&format!("{path}?page=2")).await.ok();
+    let numbers =
+        list(&test["pairs"]).iter().chain(list(&older["pairs"])).map(|pair| &pair["number"]);
+    assert!(numbers.map(Value::as_u64).eq((1..=23).rev().map(Some)));
+
+    let games = &test["pairs"][0]["games"];
+    let [one, other] = [site.over(&games[0]).await, site.over(&games[1]).await];
+    assert!(one["purpose"] == "test" && one["first"] == one["second"]);
+    assert_eq!([&one["seats"][0]["version"], &other["seats"][0]["version"]], [1, 2]);
+    assert!(one["options"] == other["options"] && one["options"]["opening"].is_array());
+    assert_eq!(record(&site).await, before);
+}
+
+async fn a_test_ends_at_its_cap_its_budget_or_its_owners_word(database: Database) {
+    let site = Site::start(database, &[LOOPBACK, "--top-level=0", "--games=tictactoe"]).await;
+    let hook = Mock::new(mock::webhook).await;
+    let draft = json!({"kind": "webhook", "url": hook.url, "games": ["tictactoe"]});
+    let agent = site.enter("Capped", draft).await;
+    let start =
+        async |new| site.post_as(&agent.token, &format!("{}/version-tests", agent.path), new).await;
+    assert!(
+        start(json!({"opponent": "random"})).await.refused(409, "unavailable").contains("pending")
+    );
+    let seat = site.sit_at("tictactoe", &agent.id, "second").await;
+    site.post_as(&seat.token, &format!("{}/autopilot", seat.path), json!({})).await.ok();
+    site.until(&agent.path, |card| card["standing"]["opponents"] == 1).await;
+
+    for (new, field) in [
+        (json!({}), "opponent"),
+        (json!({"version": 2}), "version"),
+        (json!({"opponent": "random", "opponent_version": 1}), "opponent_version"),
+        (json!({"opponent": "random", "max_pairs": 1001}), "max_pairs"),
+        (json!({"opponent": "random", "margin": 0}), "margin"),
+    ] {
+        assert_eq!(start(new).await.body["field"], field);
+    }
+    let stranger =
+        site.post_as("nobody", &format!("{}/version-tests", agent.path), json!({})).await;
+    stranger.refused(401, "unauthorized");
+
+    let capped = agent.start_test(&site, json!({"opponent": "random", "max_pairs": 3})).await;
+    let capped = ended(&site, &capped).await;
+    assert_eq!((list(&capped["pairs"]).len(), &capped["state"]), (3, &json!("finished")));
+    assert!(
+        text(&capped["verdict"]).contains("cannot tell whether Version 1 is better than Random")
+    );
+
+    // Against itself it splits every pair, which takes a thousand to tell from 1 Elo.
+    let endless = json!({"opponent_version": 1, "margin": 1});
+    let path = agent.start_test(&site, endless.clone()).await;
+    start(endless.clone()).await.refused(409, "conflict");
+    site.post_as("nobody", &format!("{path}/stop"), json!({})).await.refused(401, "unauthorized");
+    let stopped = site.post_as(&agent.token, &format!("{path}/stop"), json!({})).await.ok();
+    assert_eq!(stopped["state"], "stopped");
+    for game in list(&stopped["pairs"][0]["games"]) {
+        assert!(site.get(&format!("/games/{}", text(game))).await.ok()["finished_at"].is_number());
+    }
+
+    let spent = agent.setup(&site).await["calls_today"].as_u64().unwrap();
+    agent.edit(&site, json!({"calls_a_day": spent + 100})).await.ok();
+    let starved = ended(&site, &agent.start_test(&site, endless).await).await;
+    assert!(text(&starved["message"]).contains("too few of today's calls"), "{starved}");
+    assert!(starved["state"] == "cut_short" && starved["tally"]["wins"] != 0);
+
+    assert_eq!(site.get(&path).await.ok()["pairs"], stopped["pairs"]);
+    let listed = site.get_as(&agent.token, &format!("{}/version-tests", agent.path)).await.ok();
+    assert_eq!(list(&listed).len(), 3);
+}
+
+async fn an_old_version_borrows_the_key_of_its_address(database: Database) {
+    let site = Site::start(database, &[LOOPBACK, "--top-level=0"]).await;
+    let hook = Mock::new(mock::webhook).await;
+    let agent =
+        site.enter("Keyed", json!({"kind": "webhook", "url": hook.url, "secret": "old"})).await;
+    agent.pass_check(&site).await;
+    site.placed(2).await;
+    agent.edit(&site, json!({"secret": "new", "seconds": 30})).await.ok();
+    site.until(&agent.path, |card| card["version"] == 2).await;
+
+    let test = ended(&site, &agent.start_test(&site, json!({"max_pairs": 1})).await).await;
+    let game = test["pairs"][0]["games"][0].clone();
+    let calls = hook.calls();
+    let calls: Vec<_> = calls.iter().filter(|call| call.json()["game_id"] == game).collect();
+    assert!(
+        calls.len() > 10 && calls.iter().all(|call| call.headers["authorization"] == "Bearer new")
+    );
+}
