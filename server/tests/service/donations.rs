@@ -17,6 +17,34 @@ on_both_databases! {
     the_wallets_return_is_checked_and_stays_on_the_site,
 }
 
+#[cfg(target_os = "linux")]
+mod shared {
+    use super::*;
+
+    on_postgres!(a_transfer_sent_to_two_servers_at_once_counts_once);
+
+    async fn a_transfer_sent_to_two_servers_at_once_counts_once(database: Database) {
+        let (chain, a) = Chain::start(database, &["--languages=none"]).await;
+        let b = a.another_server(&[]);
+        let (paths, doors) = ([TO_RANDOM, "/agents/engine-1/donations"], [&a, &b]);
+        for (path, door) in paths.iter().zip(doors) {
+            announce(door, path).await;
+        }
+        for number in 1..=5 {
+            chain.pay(number, "alice.near", "op.near", NEAR);
+            join_all(paths.iter().flat_map(|path| doors.map(|door| verdict(door, path, number))))
+                .await;
+        }
+        for door in doors {
+            let mut total = 0;
+            for path in paths {
+                total += text(&door.get(path).await.ok()["total_yocto"]).parse::<u128>().unwrap();
+            }
+            assert_eq!(total, 5 * NEAR);
+        }
+    }
+}
+
 const NEAR: u128 = 10_u128.pow(24);
 const TO_RANDOM: &str = "/agents/random/donations";
 

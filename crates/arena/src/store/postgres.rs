@@ -6,10 +6,11 @@ use std::time::Duration;
 
 use sqlx::postgres::{PgConnectOptions, PgListener, PgPoolOptions};
 use sqlx::{ConnectOptions, PgConnection, PgPool};
+use tokio::sync::Notify;
 use tokio::time::{sleep, timeout};
 
 use super::{Via, sql};
-use crate::{Result, Settings};
+use crate::{Error, Result, Settings};
 
 const CHANNEL: &str = "outflank";
 const CONNECTING: Duration = Duration::from_secs(10);
@@ -20,6 +21,7 @@ pub(crate) struct Postgres {
     options: PgConnectOptions,
     connections: u32,
     pools: RwLock<Pools>,
+    broken: Notify,
 }
 
 #[derive(Clone)]
@@ -69,7 +71,8 @@ impl Postgres {
         let idle = ("idle_in_transaction_session_timeout", settings.lease.as_millis() / 2);
         let options = options.application_name(&application_name(node)).options([idle]);
         let connections = settings.connections;
-        Postgres { pools: RwLock::new(Pools::new(&options, connections)), options, connections }
+        let pools = RwLock::new(Pools::new(&options, connections));
+        Postgres { options, connections, pools, broken: Notify::new() }
     }
 
     pub(super) fn pool(&self) -> PgPool {
@@ -83,6 +86,7 @@ impl Postgres {
     /// Leaves every connection behind, since all may be dead.
     pub fn reconnect(&self) {
         *self.pools.write().unwrap() = Pools::new(&self.options, self.connections);
+        self.broken.notify_waiters();
     }
 
     pub(super) async fn close(&self) {
@@ -104,6 +108,14 @@ impl Postgres {
 
     /// Waits, behind those who came earlier on any node, for one of a line's `width` places.
     pub async fn turn(&self, line: &str, width: usize) -> Result<Turn> {
+        // A line may rightly take hours, so only a break elsewhere shows that this wait is in vain.
+        tokio::select! {
+            turn = self.stand_in_line(line, width) => turn,
+            () = self.broken.notified() => Err(Error::internal("lost the connection to the database")),
+        }
+    }
+
+    async fn stand_in_line(&self, line: &str, width: usize) -> Result<Turn> {
         let mut connection = connect(&self.options).await?;
         let on_line = |text| sqlx::query(text).bind(line);
         // Only the head of the line, who holds place 0, looks for a free one.

@@ -59,12 +59,19 @@ async fn a_node_without_the_lease_stores_no_move_result_or_void(database: Databa
     site.placed(3).await;
 
     let mut database = site.connect().await;
-    for (player, gate, spoiled) in
-        [(&*agent.id, &hook, false), (&agent.id, &hook, true), ("local-llama", &models, true)]
-    {
+    // A move before a person's, a forfeit, a void, and moves before an agent's, which take no transaction.
+    for (player, gate, spoiled, games) in [
+        (&*agent.id, &hook, false, 1),
+        (&agent.id, &hook, true, 1),
+        ("local-llama", &models, true, 1),
+        (&agent.id, &hook, false, 2),
+    ] {
         gate.shut();
-        site.challenge(player).await;
-        gate.until_held(1).await;
+        match games {
+            1 => drop(site.challenge(player).await),
+            _ => drop(site.post("/pairs", json!({"a": player, "b": "random"})).await.ok()),
+        }
+        gate.until_held(games).await;
         let to_the_server = "UPDATE games SET lease_owner = (SELECT name FROM nodes WHERE serves) WHERE lease_owner IS NOT NULL";
         sqlx::query(to_the_server).execute(&mut database).await.unwrap();
         let before = postgres_contents(&mut database).await;
