@@ -1,16 +1,21 @@
 # shellcheck shell=bash
 # Sourced after toolchain.sh: runs a throwaway PostgreSQL on loopback until the script ends, and
-# puts its address in OUTFLANK_TEST_POSTGRES.
+# puts its address in OUTFLANK_TEST_POSTGRES. It syncs to disk only if postgres_fsync is "on".
 
 postgres_programs() {
   local initdb
   initdb=$(command -v initdb || find /usr/lib/postgresql -name initdb 2>/dev/null | sort -V | tail -n 1)
-  [ -n "$initdb" ] && dirname "$initdb"
+  [ -n "$initdb" ] && dirname "$(realpath "$initdb")"
 }
 
 # PostgreSQL refuses to run as root.
 as_postgres() {
   if [ "$(id -u)" = 0 ]; then (cd / && runuser -u nobody -- "$@"); else "$@"; fi
+}
+
+start_postgres() {
+  as_postgres "$postgres_bin/pg_ctl" start -s -w -D "$postgres_dir/data" -l "$postgres_dir/log" \
+    -o "-h 127.0.0.1 -p $postgres_port -k $postgres_dir -c fsync=${postgres_fsync:-off} -c max_connections=1000"
 }
 
 stop_postgres() {
@@ -26,6 +31,5 @@ postgres_port=$(python3 -c 'import socket; print(socket.create_server(("127.0.0.
 trap stop_postgres EXIT
 
 as_postgres "$postgres_bin/initdb" -D "$postgres_dir/data" -U outflank -A trust -E UTF8 --locale=C --no-sync >/dev/null
-as_postgres "$postgres_bin/pg_ctl" start -s -w -D "$postgres_dir/data" -l "$postgres_dir/log" \
-  -o "-h 127.0.0.1 -p $postgres_port -k $postgres_dir -c fsync=off -c max_connections=1000"
+start_postgres
 export OUTFLANK_TEST_POSTGRES=postgres://outflank@127.0.0.1:$postgres_port

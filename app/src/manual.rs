@@ -19,6 +19,8 @@ const CHAPTERS: &[(&str, &str)] = chapters![
     "ladder",
     "playing",
     "operating",
+    "deploying",
+    "scaling",
     "agent-protocol",
     "programs",
     "sandbox",

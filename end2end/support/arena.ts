@@ -8,7 +8,8 @@ import { env } from "node:process";
 import { createInterface } from "node:readline";
 
 export const root = resolve(import.meta.dirname, "../..");
-export const binary = resolve(root, env.CARGO_TARGET_DIR ?? "target", "debug/outflank");
+const built = resolve(root, env.CARGO_TARGET_DIR ?? "target", "debug/outflank");
+export const binary = resolve(root, env.OUTFLANK_BIN ?? built);
 
 export class Arena {
   /** Known once it has started, and the same after a restart. */
@@ -19,12 +20,15 @@ export class Arena {
   constructor(
     private readonly settings: Record<string, string>,
     private readonly flags: string[],
+    private readonly installed: { binary: string; cwd?: string } = { binary },
   ) {}
 
   async start(flags = this.flags): Promise<void> {
+    const { binary, cwd } = this.installed;
     const server = spawn(binary, ["serve", "--listen", new URL(this.url).host, ...flags], {
       // A developer's own OUTFLANK_DATABASE must not reach a test.
       env: { PATH: env.PATH, ...this.settings },
+      cwd,
       stdio: ["ignore", "pipe", "inherit"],
     });
     this.process = server;

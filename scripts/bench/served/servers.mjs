@@ -40,6 +40,13 @@ export async function listen(handler) {
   return `http://127.0.0.1:${server.address().port}`;
 }
 
+/** A process's parent, its CPU time, and that of its children that have ended. */
+export function processInfo(pid) {
+  const fields = readFileSync(`/proc/${pid}/stat`, "utf8").split(") ").at(-1).split(" ").map(Number);
+  const seconds = (at) => (fields[at] + fields[at + 1]) / TICKS_A_SECOND;
+  return { parent: fields[1], cpuSeconds: seconds(11), childSeconds: seconds(13) };
+}
+
 class Server {
   constructor(child, url, startSeconds) {
     Object.assign(this, { child, url, startSeconds });
@@ -47,9 +54,7 @@ class Server {
 
   /** User and system time so far, of all threads. */
   cpuSeconds() {
-    const fields = readFileSync(`/proc/${this.child.pid}/stat`, "utf8").split(") ").at(-1);
-    const [user, system] = fields.split(" ").slice(11, 13).map(Number);
-    return (user + system) / TICKS_A_SECOND;
+    return processInfo(this.child.pid).cpuSeconds;
   }
 
   /** Resident megabytes. */
@@ -68,15 +73,24 @@ class Server {
         ...(bearer && { authorization: `Bearer ${bearer}` }),
       },
       body: JSON.stringify(body),
+      signal: this.patienceMs && AbortSignal.timeout(this.patienceMs),
     });
     if (!response.ok) {
-      throw new Error(`${path} answered ${response.status}: ${await response.text()}`);
+      const error = new Error(`${path} answered ${response.status}: ${await response.text()}`);
+      throw Object.assign(error, { status: response.status });
     }
     return response.json();
   }
 
-  async stop() {
-    if (this.child.kill()) {
+  /** The sum of the series at /metrics that begin so. */
+  async metric(name) {
+    const lines = (await (await fetch(`${this.url}/metrics`)).text()).split("\n");
+    const series = lines.filter((line) => line.startsWith(`outflank_${name}`));
+    return series.reduce((sum, line) => sum + Number(line.split(" ").at(-1)), 0);
+  }
+
+  async stop(signal = "SIGTERM") {
+    if (this.child.kill(signal)) {
       await once(this.child, "exit");
     }
   }
@@ -99,9 +113,13 @@ export async function start(binary, args = [], settings = {}) {
 /** Stands in for the model server and the NEAR node: it has no models and no transactions. */
 const stub = await listen((_, response) => response.writeHead(404).end());
 
+const outside = { OUTFLANK_MODEL_SERVER: `${stub}/v1`, OUTFLANK_NEAR_RPC: stub };
+
 export function startArena(outflank, data, ...flags) {
-  return start(outflank, ["serve", "--listen=127.0.0.1:0", `--data=${data}`, ...flags], {
-    OUTFLANK_MODEL_SERVER: `${stub}/v1`,
-    OUTFLANK_NEAR_RPC: stub,
-  });
+  return start(outflank, ["serve", "--listen=127.0.0.1:0", `--data=${data}`, ...flags], outside);
+}
+
+export function startWorker(outflank, data, ...flags) {
+  const args = ["worker", "--metrics-listen=127.0.0.1:0", `--data=${data}`, ...flags];
+  return start(outflank, args, outside);
 }

@@ -6,6 +6,7 @@ import { monitorEventLoopDelay } from "node:perf_hooks";
 import { json } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 
+import { anyOf, enter, finished } from "./agents.mjs";
 import { printTable, whole } from "./report.mjs";
 import { listen, run, startArena } from "./servers.mjs";
 
@@ -21,8 +22,6 @@ const KAGGLE_GAMES = 5;
 const QUIET_MS = 500;
 
 const [outflank, scratch, python] = process.argv.slice(2);
-
-const anyOf = (moves) => moves[Math.floor(Math.random() * moves.length)];
 
 /** Plays at random for all the agents, and notes when each game is in play. */
 class Webhook {
@@ -62,33 +61,6 @@ class Webhook {
     const played = spans.reduce((sum, { from, to }) => sum + to - from, 0);
     return { peak: Math.max(...starts.map(inPlay)), mean: played / ms, seconds: ms / 1000 };
   }
-}
-
-async function finished(arena, id) {
-  for (;;) {
-    const game = await arena.api(`/games/${id}`);
-    if (!["queued", "playing"].includes(game.status)) {
-      return game;
-    }
-    await sleep(100);
-  }
-}
-
-/** Enters a webhook agent, and takes it through its check game. */
-async function enter(arena, url, number) {
-  const { id } = await arena.api("/agents", {
-    name: `Webhook ${number}`,
-    kind: "webhook",
-    url,
-    seconds: SLOW.limitSeconds,
-    games_at_once: 64,
-    calls_a_day: 0,
-  });
-  const seat = await arena.api("/games", { game: "othello", opponent: id, side: "second" });
-  await arena.api(`/games/${seat.id}/autopilot`, {}, seat.seat_token);
-  const check = await finished(arena, seat.id);
-  assert.equal(check.verdict, "ok", check.message);
-  return id;
 }
 
 /** Plays `count` games, spread evenly over the agents. Gives them, and the arena's CPU seconds. */
@@ -142,7 +114,7 @@ const serve = (atOnce) =>
 let arena = await serve(QUICK.atOnce);
 const agents = [];
 while (agents.length < AGENTS) {
-  agents.push(await enter(arena, url, agents.length));
+  agents.push(await enter(arena, url, agents.length, SLOW.limitSeconds));
 }
 await webhook.untilQuiet();
 
