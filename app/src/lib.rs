@@ -77,6 +77,9 @@ pub fn App() -> impl IntoView {
                     <Route path=path!("/games") view=lazy(later::AllGames) ssr=SsrMode::Async />
                     <Route path=path!("/rules/:game") view=lazy(later::Rules) ssr=SsrMode::Async />
                     <Route path=path!("/docs/:name") view=lazy(later::Chapter) ssr=SsrMode::Async />
+                    <Route path=path!("/lobby") view=lazy(later::Lobby) ssr=SsrMode::Async />
+                    <Route path=path!("/rooms/:id") view=lazy(later::Room) ssr=SsrMode::Async />
+                    <Route path=path!("/cups/:id") view=lazy(later::Cup) ssr=SsrMode::Async />
                     <Route path=path!("/mine") view=lazy(later::Mine) ssr=SsrMode::Async />
                     <Route path=path!("/admin") view=lazy(later::Admin) ssr=SsrMode::Async />
                     <Route path=path!("/games/:id") view=pages::GamePage ssr=SsrMode::Async />

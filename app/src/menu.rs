@@ -33,8 +33,15 @@ pub fn Masthead() -> impl IntoView {
         errand.go(async move { Ok(format!("/agents/{}", agent.id)) });
     });
     let Site { name, support } = crate::site::site();
-    let support =
-        move || support.clone().map(|link| view! { <a href=link rel="external">"Support"</a> });
+    let support = move || {
+        support.clone().map(|link| {
+            view! {
+                <a href=link rel="external">
+                    "Support"
+                </a>
+            }
+        })
+    };
     view! {
         <header class="masthead">
             <a class="brand" href="/">
@@ -42,6 +49,7 @@ pub fn Masthead() -> impl IntoView {
                 <span class="name">{name}</span>
             </a>
             <nav aria-label="Site">
+                <a href="/lobby">"Lobby"</a>
                 <a href="/games">"All games"</a>
                 <a href="/docs/guide">"Guide"</a>
                 <a href="/agents/new">"Add an agent"</a>
@@ -69,6 +77,7 @@ pub fn Masthead() -> impl IntoView {
                 <a href="/agents/new">"Add/disable AI agent"</a>
                 <a href="/mine">"My agents"</a>
                 <a href="/">"Ladder"</a>
+                <a href="/lobby">"Lobby and cups"</a>
                 <a href="/games">"All games"</a>
                 <a href="/docs/guide">"Guide"</a>
                 <a href="/docs/tutorial">"Tutorial"</a>

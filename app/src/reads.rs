@@ -178,3 +178,27 @@ pub async fn all_games() -> Read<Vec<(GameKind, Option<HostedGame>)>> {
     };
     answer(read.await)
 }
+
+/// With the games on offer, and the arena's time.
+#[server(name = ReadLobby, prefix = "/read", endpoint = "lobby", input = GetUrl)]
+pub async fn lobby() -> Read<(model::Lobby, Vec<GameKind>, model::Millis)> {
+    let arena = arena();
+    answer(arena.lobby().await.map(|lobby| (lobby, arena.games().to_vec(), arena.time())))
+}
+
+#[server(name = ReadRoom, prefix = "/read", endpoint = "room", input = GetUrl)]
+pub async fn room(id: model::RoomId) -> Read<(model::Room, HostedGame, model::Millis)> {
+    let arena = arena();
+    let read = async {
+        let room = arena.room(&id).await?;
+        let game = arena.game(&room.brief.game_id).await?;
+        Ok((room, game, arena.time()))
+    };
+    answer(read.await)
+}
+
+#[server(name = ReadCup, prefix = "/read", endpoint = "cup", input = GetUrl)]
+pub async fn cup(id: model::CupId) -> Read<(model::Cup, model::Millis)> {
+    let arena = arena();
+    answer(arena.cup(&id).await.map(|cup| (cup, arena.time())))
+}

@@ -33,6 +33,31 @@ pub fn ago(then: Millis, now: Millis) -> String {
     }
 }
 
+/// A time that is running out.
+pub fn countdown(ms: Millis) -> String {
+    match (ms.max(0) / 1000) as u32 {
+        seconds @ 0..3600 => format!("{}:{:02}", seconds / 60, seconds % 60),
+        seconds @ 3600..172_800 => format!("{} h {} min", seconds / 3600, seconds / 60 % 60),
+        seconds => count(seconds / 86_400, "day"),
+    }
+}
+
+/// A length of time, in the largest unit that it is a whole number of.
+pub fn span(seconds: u32) -> String {
+    let mut units = [(86_400, "day"), (3600, "hour"), (60, "minute")].into_iter();
+    let (unit, name) = units.find(|unit| seconds.is_multiple_of(unit.0)).unwrap_or((1, "second"));
+    count(seconds / unit, name)
+}
+
+pub fn game(game: model::GameKind) -> &'static str {
+    crate::boards::look(game).map_or("", |look| look.title)
+}
+
+/// A game's page, which is its room's if it has one.
+pub fn address(game: &model::GameId, room: Option<&model::RoomId>) -> String {
+    room.map_or(format!("/games/{game}"), |room| format!("/rooms/{room}"))
+}
+
 pub fn kind(kind: AgentKind) -> &'static str {
     match kind {
         AgentKind::House => "Engine",
@@ -40,6 +65,7 @@ pub fn kind(kind: AgentKind) -> &'static str {
         AgentKind::Program => "Program",
         AgentKind::Webhook => "Webhook",
         AgentKind::NearHub => "NEAR hub",
+        AgentKind::Pull => "Pull client",
     }
 }
 
@@ -57,6 +83,7 @@ pub fn purpose(purpose: Purpose) -> &'static str {
         Purpose::Friendly => "Friendly",
         Purpose::Check => "Check",
         Purpose::Test => "Test",
+        Purpose::Cup => "Cup",
     }
 }
 
@@ -73,6 +100,7 @@ pub fn verdict(verdict: Verdict) -> &'static str {
         Verdict::Crashed => "crash",
         Verdict::Unreachable => "unreachable",
         Verdict::Abandoned => "abandoned",
+        Verdict::Adjudicated => "behind at the time limit",
     }
 }
 

@@ -50,9 +50,12 @@ export class Arena {
     }
   }
 
+  get data(): string {
+    return this.settings.OUTFLANK_DATA ?? "";
+  }
+
   async operatorToken(): Promise<string> {
-    const file = resolve(this.settings.OUTFLANK_DATA ?? "", "operator.token");
-    return (await readFile(file, "utf8")).trim();
+    return (await readFile(resolve(this.data, "operator.token"), "utf8")).trim();
   }
 
   /** Calls `/api/v1`: a POST if there is a body, else a GET. */

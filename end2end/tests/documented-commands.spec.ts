@@ -27,8 +27,8 @@ function moved(commands: string, servers: Record<string, { url: string }>): stri
   });
 }
 
-async function run(commands: string): Promise<string> {
-  const options = { cwd: root, env: { PATH: `${dirname(binary)}:${env.PATH}` } };
+async function run(commands: string, settings = {}): Promise<string> {
+  const options = { cwd: root, env: { PATH: `${dirname(binary)}:${env.PATH}`, ...settings } };
   return (await promisify(execFile)("sh", ["-euc", commands], options)).stdout;
 }
 
@@ -66,4 +66,20 @@ test("the tour of the API runs from top to bottom", async ({ arena, webhook }) =
   expect(beforeLogout?.replace(/"(rating|winner)": null/g, "")).not.toContain("null");
   expect(printed).toMatch(/\n"d3"\n"resigned"\n.*event: game:/s);
   expect(printed.slice(printed.indexOf('{"error"'))).toBe(refusal);
+});
+
+test("the pull agents of the manual and the examples play", async ({ arena }) => {
+  await arena.kill();
+  await arena.start(["--games", "othello,baseball"]);
+  const [firstGame = ""] = blocks("docs/duel-api.md", "sh");
+  expect(await run(moved(firstGame, { 3000: arena }))).toMatch(/"winner": "(home|away)"/);
+  const examples = blocks("examples/README.md", "sh").at(-1) ?? "";
+  const printed = await run(moved(examples, { 3000: arena }).replace("Ace", "Deuce"));
+  expect(printed).toMatch(/Winner: (home|away)\..*(\n(Won|Lost|Nobody won) .*){2}/s);
+});
+
+test("the manual's cup is held, and its table printed", async ({ arena }) => {
+  const [commands = ""] = blocks("docs/cups.md", "sh");
+  const printed = await run(moved(commands, { 3000: arena }), { OUTFLANK_DATA: arena.data });
+  expect(printed).toMatch(/place,name,agent.*\n1,.*\n2,.*\n3,.*\n$/);
 });

@@ -1,8 +1,8 @@
 import { readFile } from "node:fs/promises";
 
-import { AxeBuilder } from "@axe-core/playwright";
 import type { Page } from "@playwright/test";
 
+import { barriers } from "../support/access.ts";
 import { sitDown } from "../support/boards.ts";
 import { expect, test, visit } from "../support/fixtures.ts";
 
@@ -81,14 +81,6 @@ test("every link in the manual leads to a page, and to its section", async ({ re
   const expected = ["/docs/tutorial", ...Object.keys(GAMES).map((game) => `/rules/${game}`)];
   expect([...links]).toEqual(expect.arrayContaining(expected));
 });
-
-/** What axe finds, and whether the page scrolls sideways. */
-async function barriers(page: Page): Promise<string[]> {
-  const { violations } = await new AxeBuilder({ page }).setLegacyMode().analyze();
-  const found = violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`));
-  const width = await page.evaluate(() => document.documentElement.scrollWidth);
-  return width === page.viewportSize()?.width ? found : [...found, `${width} px wide`];
-}
 
 test.describe("at 360 px", () => {
   test.use({ viewport: { width: 360, height: 800 }, reducedMotion: "reduce" });

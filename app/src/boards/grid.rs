@@ -51,7 +51,6 @@ fn spoken(look: &Look, frame: &Frame) -> String {
     label
 }
 
-/// A position as HTML. Nothing in it is anyone's text.
 pub fn still(look: &Look, line: &Line) -> String {
     markup(look, &(look.frame)(line))
 }
@@ -60,7 +59,6 @@ fn frames(look: &'static Look, line: Signal<Line>) -> Memo<Frame> {
     Memo::new(move |shown| (look.frame)(&line.read()).following(shown))
 }
 
-/// A board to look at.
 pub fn picture(look: &'static Look, line: Signal<Line>) -> AnyView {
     let frame = frames(look, line);
     view! { <div inner_html=move || markup(look, &frame.read())></div> }.into_any()

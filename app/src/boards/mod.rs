@@ -1,9 +1,12 @@
 //! What the pages know of each game: its board, and its rules for answering at once.
 
 mod decor;
+mod diamond;
 mod frame;
 mod grid;
 
+use leptos::prelude::*;
+use model::HostedGame;
 use rules::othello::Othello;
 use rules::tessella::Tessella;
 use rules::tictactoe::TicTacToe;
@@ -14,7 +17,6 @@ use serde_json::Value;
 
 use decor::Decorated;
 use frame::Frame;
-pub use grid::{picture, playable, still};
 
 const DISCS: [&str; 2] = ["Black", "White"];
 
@@ -28,7 +30,58 @@ const LOOKS: &[Look] = &[
     Look::of::<TrapGomoku>("Trap Gomoku", DISCS, "Five in a row, among traps that swallow stones."),
     Look::of::<XGame>("XGame", DISCS, "Fill the board, and make more X patterns."),
     Look::of::<Tessella>("Tessella", DISCS, "Line up in pairs to shoot, and capture four pieces."),
+    Look {
+        game: GameKind::Baseball,
+        title: "Baseball",
+        sides: BySide(["Away", "Home"]),
+        in_a_line: "Nine innings of dice, and of knowing when to gamble.",
+        moments: diamond::moments,
+        extended: diamond::extended,
+        commentary: Some(diamond::commentary),
+        frame: |_| Frame::default(),
+        drawing: &diamond::DIAMOND,
+    },
 ];
+
+const GRID: Drawing =
+    Drawing { still: grid::still, picture: grid::picture, playable: grid::playable };
+
+/// The three ways in which a position is shown.
+pub struct Drawing {
+    still: fn(&Look, &Line) -> String,
+    picture: fn(&'static Look, Signal<Line>) -> AnyView,
+    playable: fn(&'static Look, Signal<Line>, Signal<bool>, Callback<String>) -> AnyView,
+}
+
+/// A position as HTML. Nothing in it is anyone's text.
+pub fn still(look: &Look, line: &Line) -> String {
+    (look.drawing.still)(look, line)
+}
+
+/// A board to look at.
+pub fn picture(look: &'static Look, line: Signal<Line>) -> AnyView {
+    (look.drawing.picture)(look, line)
+}
+
+/// A board that takes a move while it is `open`.
+pub fn playable(
+    look: &'static Look,
+    line: Signal<Line>,
+    open: Signal<bool>,
+    on_move: Callback<String>,
+) -> AnyView {
+    (look.drawing.playable)(look, line, open, on_move)
+}
+
+/// A game's moves as a [`Line`] holds them.
+pub fn told_moves(game: &HostedGame) -> Vec<String> {
+    let mut moves = game.record.moves.clone();
+    for (action, throw) in moves.iter_mut().zip(&game.throws).filter(|told| !told.1.is_empty()) {
+        action.push(diamond::THREW);
+        action.push_str(throw);
+    }
+    moves
+}
 
 /// A game after some of its moves.
 #[derive(Clone, Copy, PartialEq)]
@@ -55,7 +108,11 @@ pub struct Look {
     pub moments: fn(&Line) -> Vec<Moment>,
     /// The moves with one more and those that it forces, if it is legal.
     pub extended: fn(&Line, &str) -> Option<Vec<String>>,
+    /// The latest move in words, in a game whose moves do not speak for themselves.
+    pub commentary: Option<fn(&Line) -> String>,
+    /// Of a game on a grid.
     frame: fn(&Line) -> Frame,
+    drawing: &'static Drawing,
 }
 
 /// `None` for a game that has no board.
@@ -76,7 +133,9 @@ impl Look {
             in_a_line,
             moments: moments::<G>,
             extended: extended::<G>,
+            commentary: None,
             frame: Frame::of::<G>,
+            drawing: &GRID,
         }
     }
 }

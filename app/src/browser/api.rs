@@ -35,7 +35,7 @@ pub async fn text(path: &str) -> Result<String, Problem> {
     answer.filter(|answer| answer.0).map(|answer| answer.1).ok_or_else(unreachable_arena)
 }
 
-pub async fn delete(path: &str, bearer: Option<&str>) -> Result<(), Problem> {
+pub async fn delete<T: DeserializeOwned>(path: &str, bearer: Option<&str>) -> Result<T, Problem> {
     call(Method::DELETE, path, bearer, None).await
 }
 

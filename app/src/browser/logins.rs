@@ -23,7 +23,7 @@ impl Logins {
 
     pub fn keep(self, login: Login) {
         self.forget(&login.id);
-        self.0.change(|logins| logins.insert(0, Login { pin: None, ..login }));
+        self.0.change(|logins| logins.insert(0, Login { pin: None, credentials: None, ..login }));
     }
 
     pub fn forget(self, agent: &AgentId) {

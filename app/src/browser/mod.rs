@@ -3,6 +3,7 @@
 mod address;
 pub mod api;
 mod clock;
+mod entries;
 mod live;
 mod logins;
 mod seats;
@@ -11,7 +12,8 @@ mod stored;
 use leptos::prelude::*;
 
 pub use address::{FollowHistory, current_address, show_address};
-pub use clock::{now, ticking_now};
+pub use clock::{arena_time, now, ticking_now};
+pub use entries::{Entries, own_name};
 pub use live::{Live, follow};
 pub use logins::Logins;
 pub use seats::Seats;

@@ -49,10 +49,14 @@ impl Seats {
     /// Starts a game, keeps its seat and gives its address.
     pub async fn take(self, game: NewGame) -> Result<String, Problem> {
         let owner = untrack(|| self.logins.token(&game.opponent));
-        let grant: SeatGrant = api::post("/games", owner.as_deref(), &game).await?;
-        let address = format!("/games/{}", grant.id);
+        Ok(self.keep(api::post("/games", owner.as_deref(), &game).await?))
+    }
+
+    /// Gives the address at which the seat is.
+    pub fn keep(self, grant: SeatGrant) -> String {
+        let address = crate::words::address(&grant.id, grant.room.as_ref());
         self.held.change(|seats| seats.insert(0, Held { grant, over: false }));
-        Ok(address)
+        address
     }
 
     pub fn mark_over(self, game: &GameId) {

@@ -44,6 +44,11 @@ impl<T: Default + Serialize + DeserializeOwned + Send + Sync + 'static> Stored<T
     pub fn change(self, change: impl FnOnce(&mut T)) {
         self.load();
         self.value.update(change);
+        self.keep();
+    }
+
+    /// Stores the value as it is in this tab.
+    pub fn keep(self) {
         // With full storage the value lasts as long as the tab.
         let _ = self.value.try_with_untracked(|value| LocalStorage::set(self.key, value));
     }

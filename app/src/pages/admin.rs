@@ -2,7 +2,7 @@
 
 use leptos::prelude::*;
 use leptos_meta::Title;
-use model::{AgentBrief, Measure, Ruled, Ruling};
+use model::{AgentBrief, AgentKind, AgentStatus, Measure, Ruled, Ruling};
 
 use crate::browser::api;
 use crate::parts::{AgentSearch, Errand, Form, Sheet, Trouble, bound_line, field, status_tag};
@@ -44,6 +44,7 @@ pub fn AdminPage() -> impl IntoView {
                     false => gate().into_any(),
                 }} <Trouble problem=errand.trouble />
             </section>
+            {move || admitted.get().then(|| untrack(|| view! { <super::cup::CupDesk token /> }))}
         </div>
     }
 }
@@ -87,6 +88,12 @@ fn Measures(token: RwSignal<String>, errand: Errand) -> impl IntoView {
             <div class="actions">
                 <button on:click=move |_| rule(Measure::Disable)>"Disable"</button>
                 <button on:click=move |_| rule(Measure::Enable)>"Enable"</button>
+                {(agent.kind == AgentKind::Pull && agent.status == AgentStatus::Pending)
+                    .then(|| {
+                        view! {
+                            <button on:click=move |_| rule(Measure::Approve)>"Approve"</button>
+                        }
+                    })}
                 <button on:click=move |_| rule(Measure::ResetPin)>"Reset PIN"</button>
                 <button on:click=move |_| {
                     sure.update(|sure| *sure = !*sure)

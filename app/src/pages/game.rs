@@ -26,19 +26,29 @@ fn page(game: HostedGame, start: Start) -> AnyView {
     let history = first
         .agent
         .zip(second.agent)
-        .filter(|_| game.purpose != Purpose::Test)
+        .filter(|(a, b)| a != b && game.purpose != Purpose::Test)
         .map(|(a, b)| format!("/versus/{a}/{b}?game={}", game.record.game));
     let kind = match game.purpose {
         Purpose::Ladder => "A ladder game: its pair counts until a later one replaces it.",
-        Purpose::Friendly if history.is_some() => "A friendly: it does not count on the ladder.",
+        Purpose::Friendly if history.is_some() || game.room.is_some() => {
+            "A friendly: it does not count on the ladder."
+        }
         Purpose::Friendly => {
             "Games with people are counted on the agent's card, apart from the ladder."
         }
         Purpose::Test => "Part of a version test: it counts nowhere else.",
+        Purpose::Cup => "A cup game: it does not count on the ladder.",
         Purpose::Check => "A check: it shows whether the agent can finish a game.",
     };
     let limits =
         game.limits.map(|limits| format!("A program has {} for each move.", words::limits(limits)));
+    let room = game.room.as_ref().map(|room| {
+        view! {
+            <p>
+                <a href=format!("/rooms/{room}")>"Its room and chat"</a>
+            </p>
+        }
+    });
     let playback = Playback::new(look, game, start);
     view! {
         <Title text=title.clone() />
@@ -51,6 +61,7 @@ fn page(game: HostedGame, start: Start) -> AnyView {
                     {move || words::ago(created_at, now.get())}
                 </p>
                 <p>{kind}</p>
+                {room}
                 {limits.map(|limits| view! { <p>{limits}</p> })}
                 {history
                     .map(|history| {

@@ -52,6 +52,9 @@ later! {
     AllGames => manual::AllGamesPage,
     Rules => manual::RulesPage,
     Chapter => manual::ChapterPage,
+    Lobby => super::lobby::LobbyPage,
+    Room => super::room::RoomPage,
+    Cup => super::cup::CupPage,
 }
 
 pub fn lazy<Route: LazyRoute>(_: Route) -> Lazy<Route> {

@@ -48,7 +48,10 @@ pub fn AllGamesPage() -> impl IntoView {
     let tile = |(game, latest): (GameKind, Option<HostedGame>)| {
         let look = look(game)?;
         let line = latest
-            .map(|latest| Line { options: latest.record.options, moves: latest.record.moves })
+            .map(|latest| Line {
+                moves: crate::boards::told_moves(&latest),
+                options: latest.record.options,
+            })
             .unwrap_or_default();
         Some(view! {
             <li class="panel">

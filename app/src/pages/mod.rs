@@ -2,15 +2,18 @@
 
 mod admin;
 mod card;
+mod cup;
 mod donate;
 mod form;
 mod game;
 mod home;
 mod improve;
 pub mod later;
+mod lobby;
 mod manual;
 mod mine;
 mod missing;
+mod room;
 mod versus;
 
 use std::str::FromStr;

@@ -1,6 +1,7 @@
 //! Small pieces that several pages share.
 
 mod chart;
+pub mod choose;
 mod errand;
 mod field;
 mod figures;

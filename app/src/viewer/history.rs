@@ -6,17 +6,23 @@ use leptos::prelude::*;
 use super::Playback;
 use crate::browser::copy_text_of;
 
-/// Both sides' moves share a number.
-fn numbered<V: IntoView>(ply: usize, action: V) -> impl IntoView + use<V> {
-    let number = ply.is_multiple_of(2).then(|| view! { <i>{format!("{}. ", ply / 2 + 1)}</i> });
+/// Where the sides take turns, their moves share a number.
+fn numbered<V: IntoView>(ply: usize, action: V, alternates: bool) -> impl IntoView + use<V> {
+    let number = (alternates && ply.is_multiple_of(2))
+        .then(|| view! { <i>{format!("{}. ", ply / 2 + 1)}</i> });
     view! {
         {(ply > 0).then_some(" ")}
         <b>{number}{action}</b>
     }
 }
 
-pub fn transcript(moves: &[String]) -> impl IntoView + use<> {
-    moves.iter().cloned().enumerate().map(|(ply, action)| numbered(ply, action)).collect_view()
+pub fn transcript(game: &model::HostedGame) -> impl IntoView + use<> {
+    let (moves, alternates) = (crate::boards::told_moves(game), game.throws.is_empty());
+    moves
+        .into_iter()
+        .enumerate()
+        .map(|(ply, action)| numbered(ply, action, alternates))
+        .collect_view()
 }
 
 #[component]
@@ -42,12 +48,13 @@ pub fn History(playback: Playback) -> impl IntoView {
                     {action}
                 </span>
             },
+            playback.look.commentary.is_none(),
         )
     };
     let text = NodeRef::<html::P>::new();
     view! {
         <section class="history" aria-label="Moves">
-            <p class="transcript" node_ref=text>
+            <p class="transcript" node_ref=text tabindex=playback.look.commentary.map(|_| "0")>
                 <For each=moves key=Clone::clone children=written />
             </p>
             <CopyButton text />

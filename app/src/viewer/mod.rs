@@ -50,7 +50,9 @@ pub fn table(playback: Playback, address: String) -> impl IntoView {
     link_to_move(playback, address);
     view! {
         <Players playback seat />
-        <div class="board">{board}</div>
+        <div class="board" class:seated=move || seat.side().is_some() && !playback.shows_result()>
+            {board}
+        </div>
         <div class="turn">
             <StatusLine playback seat />
             <SeatActions seat />

@@ -18,16 +18,13 @@ const SETTLE: Duration = Duration::from_millis(80);
 /// agent that was asked.
 fn subject(playback: Playback) -> Option<(usize, Side)> {
     let (game, moments, ply) = (playback.game.read(), playback.moments.read(), playback.ply.get());
+    // Nothing is kept of moves that a person or a pull agent sends.
+    let is_asked = |side: Side| game.seats[side].asked;
     if playback.shows_result() && game.record.verdict.is_some_and(Verdict::is_fault) {
-        return Some((ply, !game.record.winner?));
+        return Some((ply, !game.record.winner?)).filter(|subject| is_asked(subject.1));
     }
     let asked = |ply: usize| {
-        Some((
-            ply,
-            moments[ply]
-                .to_move
-                .filter(|&side| !moments[ply].forced && game.seats[side].agent.is_some())?,
-        ))
+        Some((ply, moments[ply].to_move.filter(|&side| !moments[ply].forced && is_asked(side))?))
     };
     (game.record.opening_plies()..ply).rev().find_map(asked)
 }
@@ -67,7 +64,10 @@ pub fn Note(playback: Playback) -> impl IntoView {
         view! {
             <section class="note panel" aria-label="The agent's move">
                 <header>
-                    <h2>{format!("{}. ", ply / 2 + 1)}<bdi>{seat.name}</bdi>" "{what}</h2>
+                    <h2>
+                        {playback.look.commentary.is_none().then(|| format!("{}. ", ply / 2 + 1))}
+                        <bdi>{seat.name}</bdi>" "{what}
+                    </h2>
                     <p>{figures}</p>
                 </header>
                 {tries(note.exchanges.unwrap_or_default(), note.detail, false)}

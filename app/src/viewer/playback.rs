@@ -6,11 +6,12 @@ use leptos::prelude::*;
 use model::{HostedGame, Millis, Side, Topic};
 use serde::{Deserialize, Serialize};
 
-use crate::boards::{Line, Look, Moment};
+use crate::boards::{Line, Look, Moment, told_moves};
 use crate::browser::{follow, now};
 
 /// Agents can finish a game in a blink; the eye needs this long for a move, and more for a pass.
 const PACE: Millis = 550;
+const COMMENTED_PACE: Millis = 900;
 const PASS_PACE: Millis = 1100;
 const AUTOPILOT_PACE: Millis = 120;
 
@@ -50,11 +51,11 @@ impl Playback {
         let (game, ahead, cursor) =
             (RwSignal::new(game), RwSignal::<Vec<String>>::default(), RwSignal::new(cursor));
         let moves = Memo::new(move |_| {
-            let (record, ahead) = (&game.read().record, ahead.read());
-            if record.status.is_live() && ahead.len() > record.moves.len() {
+            let (game, ahead) = (game.read(), ahead.read());
+            if game.record.status.is_live() && ahead.len() > game.record.moves.len() {
                 ahead.clone()
             } else {
-                record.moves.clone()
+                told_moves(&game)
             }
         });
         let moments = Memo::new(move |_| {
@@ -80,8 +81,10 @@ impl Playback {
     /// Takes the server's word, unless a later one has overtaken it.
     pub fn hear(self, update: HostedGame) {
         self.game.maybe_update(|game| {
-            let progress =
-                |game: &HostedGame| (!game.record.status.is_live(), game.record.moves.len());
+            let progress = |game: &HostedGame| {
+                let status = game.record.status;
+                (!status.is_live(), game.record.moves.len(), status != model::Status::Queued)
+            };
             let news = progress(&update) >= progress(game) && update != *game;
             if news {
                 *game = update;
@@ -112,11 +115,12 @@ impl Playback {
     }
 
     pub fn shown_line(self) -> Signal<Line> {
+        Signal::derive(move || self.line_so_far())
+    }
+
+    pub fn line_so_far(self) -> Line {
         let options = self.game.read_untracked().record.options.clone();
-        Signal::derive(move || Line {
-            options: options.clone(),
-            moves: self.moves.read()[..self.ply.get()].to_vec(),
-        })
+        Line { options, moves: self.moves.read()[..self.ply.get()].to_vec() }
     }
 
     /// The side that has just passed, for as long as that is news.
@@ -149,7 +153,11 @@ impl Playback {
             if !self.playing.get() || self.at_end() {
                 return;
             }
-            let usual = if self.moment().forced { PASS_PACE } else { PACE };
+            let usual = match self.look.commentary {
+                _ if self.moment().forced => PASS_PACE,
+                Some(_) => COMMENTED_PACE,
+                None => PACE,
+            };
             let pace = if self.game.read().autopilot { AUTOPILOT_PACE } else { usual };
             let wait = (self.stepped_at.get_value() + pace - now()).clamp(0, pace);
             let next = self.ply.get() + 1;

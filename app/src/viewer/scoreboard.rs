@@ -9,7 +9,9 @@ use crate::words;
 fn name(playback: Playback, seat: Option<Seat>, side: Side) -> String {
     match seat.and_then(Seat::side) == Some(side) {
         true => "You".into(),
-        false => playback.game.read().seats[side].name.clone(),
+        false => Some(playback.game.read().seats[side].name.clone())
+            .filter(|name| !name.is_empty())
+            .unwrap_or("Free seat".into()),
     }
 }
 
@@ -60,6 +62,7 @@ fn news(playback: Playback, seat: Option<Seat>) -> (String, String) {
             (Some(Verdict::Resigned), _, Some(winner)) => {
                 format!("{} resigned.", name(playback, seat, !winner))
             }
+            (Some(Verdict::Adjudicated), Some(why), _) => why.clone(),
             (Some(verdict), Some(why), Some(winner)) => {
                 format!("{}, {}: {why}", sides[!winner], words::verdict(verdict))
             }
@@ -70,7 +73,11 @@ fn news(playback: Playback, seat: Option<Seat>) -> (String, String) {
     }
     let (ply, moment) = (playback.ply.get(), playback.moment());
     let headline = match moment.to_move {
+        _ if record.status == Status::Queued && game.room.is_some() => {
+            "Waiting for the players…".into()
+        }
         _ if record.status == Status::Queued => "Waiting for its turn in the queue…".into(),
+        None if playback.look.commentary.is_some() => "The die is rolling…".into(),
         None => "Counting…".into(),
         Some(side) if moment.forced => format!("{} must pass", sides[side]),
         Some(_) if seat.is_some_and(Seat::is_to_move) => "Your move".into(),
@@ -80,6 +87,7 @@ fn news(playback: Playback, seat: Option<Seat>) -> (String, String) {
         Some(side) => format!("{} to move", sides[side]),
     };
     let detail = match (playback.passer(), ply.checked_sub(1)) {
+        _ if let Some(commentary) = playback.look.commentary => commentary(&playback.line_so_far()),
         (Some(side), _) if own == Some(side) => "You have no legal move, so you pass.".into(),
         (Some(side), _) => format!("{} has no legal move and passes.", sides[side]),
         (None, Some(last)) => {

@@ -3,7 +3,9 @@
 use gloo_timers::future::TimeoutFuture;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use model::{Code, HostedGame, NewGame, NewMove, Problem, SeatGrant, Side};
+use model::{Code, HostedGame, NewGame, NewMove, Problem, SeatGrant, Side, Status};
+use rules::Game;
+use rules::baseball::Baseball;
 
 use super::Playback;
 use crate::browser::{Seats, api};
@@ -17,6 +19,8 @@ pub struct Seat {
     playback: Playback,
     grant: Memo<Option<SeatGrant>>,
     sending: StoredValue<bool>,
+    /// A hidden action, which goes with every move so that it is made as soon as it may be.
+    standing: StoredValue<Option<String>>,
     trouble: RwSignal<Option<Problem>>,
 }
 
@@ -29,7 +33,13 @@ impl Seat {
                 seats.mark_over(&grant.id);
             }
         });
-        Seat { playback, grant, sending: StoredValue::new(false), trouble: RwSignal::new(None) }
+        Seat {
+            playback,
+            grant,
+            sending: StoredValue::new(false),
+            standing: StoredValue::new(None),
+            trouble: RwSignal::new(None),
+        }
     }
 
     /// `None` for a spectator.
@@ -39,7 +49,7 @@ impl Seat {
 
     pub fn is_to_move(self) -> bool {
         let playback = self.playback;
-        playback.is_live()
+        playback.game.read().record.status == Status::Playing
             && !playback.game.read().autopilot
             && playback.at_end()
             && self.side().is_some_and(|side| playback.moment().to_move == Some(side))
@@ -47,6 +57,9 @@ impl Seat {
 
     pub fn play(self, action: &str) {
         let playback = self.playback;
+        if action.parse().is_ok_and(Baseball::is_hidden) {
+            return self.play_hidden(action.to_owned());
+        }
         let shown = playback.shown_line().get_untracked();
         let Some(line) = (playback.look.extended)(&shown, action) else { return };
         playback.ahead.set(line);
@@ -57,6 +70,29 @@ impl Seat {
             spawn_local(async move {
                 self.send().await;
                 self.sending.try_set_value(false);
+            });
+        }
+    }
+
+    fn play_hidden(self, action: String) {
+        self.standing.set_value(Some(action.clone()));
+        let Some(grant) = self.grant.get_untracked() else { return };
+        let (ply, to_move) = self
+            .playback
+            .game
+            .with_untracked(|game| (game.record.moves.len(), game.record.to_move));
+        let opens_half =
+            ply == 0 || self.playback.moments.read_untracked()[ply - 1].to_move != to_move;
+        if to_move == Some(!grant.side) && opens_half {
+            let sent = NewMove { action, ply: ply as u32, then: None };
+            // If it comes too late for this half, it holds from the next.
+            spawn_local(async move {
+                _ = api::post::<HostedGame>(
+                    &format!("/games/{}/moves", grant.id),
+                    Some(&grant.seat_token),
+                    &sent,
+                )
+                .await
             });
         }
     }
@@ -72,7 +108,7 @@ impl Seat {
                 self.trouble.set(None);
                 return None;
             };
-            let sent = NewMove { action, ply: ply as u32 };
+            let sent = NewMove { action, ply: ply as u32, then: self.standing.get_value() };
             match api::post(&format!("/games/{}/moves", grant.id), Some(&grant.seat_token), &sent)
                 .await
             {
@@ -118,6 +154,11 @@ pub fn SeatActions(seat: Seat) -> impl IntoView {
         let Some(opponent) = game.seats[!side].agent.clone() else { return };
         errand.go(seats.take(NewGame { game: game.record.game, opponent, side: Some(!side) }));
     };
+    let (waits, has_rematch) = playback.game.with_untracked(|game| {
+        let waits = game.room.is_some() && game.record.status == Status::Queued;
+        let has_agent = game.seats.find(|seat| seat.agent.is_some()).is_some();
+        (usize::from(waits), has_agent && game.purpose != model::Purpose::Cup)
+    });
     let live = Memo::new(move |_| playback.is_live());
     // One button takes the other's place, so that the controls below stay under the finger.
     let behind = move || !playback.playing.get() && !playback.at_end() && !sure.get();
@@ -131,13 +172,20 @@ pub fn SeatActions(seat: Seat) -> impl IntoView {
                 "Back to the game"
             </button>
             <button hidden=behind on:click=move |_| sure.update(|sure| *sure = !*sure)>
-                {move || if sure.get() { "Keep playing" } else { "Resign" }}
+                {move || {
+                    if sure.get() {
+                        ["Keep playing", "Keep waiting"][waits]
+                    } else {
+                        ["Resign", "Leave"][waits]
+                    }
+                }}
             </button>
             <button class="danger" hidden=move || !sure.get() on:click=resign>
-                "Yes, resign"
+                {["Yes, resign", "Yes, leave"][waits]}
             </button>
         }
         .into_any(),
+        false if !has_rematch => ().into_any(),
         false => view! {
             <button class="primary" on:click=move |_| rematch(side)>
                 "Rematch as "

@@ -54,7 +54,8 @@ pub(crate) fn moves_a_side(game: GameKind) -> u32 {
         GameKind::TicTacToe => 5,
         GameKind::XGame => 50,
         GameKind::Tessella => 100,
-        GameKind::TrapGomoku | GameKind::Baseball => 113,
+        GameKind::TrapGomoku => 113,
+        GameKind::Baseball => 200,
     }
 }
 
@@ -147,6 +148,18 @@ pub(crate) async fn hold(tx: &mut Tx, mut needs: Vec<Need>) -> Result<Vec<Hold>>
         }
     }
     Ok(needs.into_iter().map(|need| need.hold).collect())
+}
+
+/// Sets calls aside if every budget has them, and otherwise none.
+pub(crate) async fn try_hold(tx: &mut Tx, needs: Vec<Need>) -> Result<Option<Vec<Hold>>> {
+    sql!("SAVEPOINT hold").run(&mut *tx).await?;
+    match hold(tx, needs).await {
+        Ok(holds) => Ok(Some(holds)),
+        Err(error) => {
+            error.unless_refused()?;
+            sql!("ROLLBACK TO hold").run(tx).await.map(|_| None)
+        }
+    }
 }
 
 impl Hold {

@@ -3,7 +3,9 @@
 
 mod agents;
 mod budget;
+mod cups;
 mod donations;
+mod duel;
 mod error;
 mod games;
 mod improving;
@@ -12,14 +14,17 @@ mod ladder;
 mod limits;
 mod live;
 mod measures;
+mod news;
 mod nodes;
 mod outside;
 mod owners;
 mod paging;
 mod programs;
+mod rooms;
 mod settings;
 mod store;
 mod tokens;
+mod watch;
 
 use std::ops::Deref;
 use std::sync::Arc;
@@ -30,10 +35,12 @@ use model::Millis;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
+pub use duel::{DuelHeaders, DuelReply};
 pub use error::{Error, Result, StartError};
 pub use keys::{KEY_FILE, OPERATOR_TOKEN_FILE};
 pub use limits::Origin;
 pub use live::Update;
+pub use news::Bulletin;
 use nodes::clock::now;
 pub use settings::{NearSettings, Role, Settings};
 pub use store::{CopyError, Moved, back_up, move_to_postgres};
@@ -60,6 +67,9 @@ pub struct Parts {
     logs: games::Logs,
     programs: programs::Programs,
     guards: owners::Guards,
+    presence: agents::Presence,
+    newsroom: news::Newsroom,
+    cups_due: tokio::sync::Notify,
     game_starts: limits::Limit,
     ledger: limits::Ledger,
     nodes: nodes::Nodes,
@@ -101,6 +111,9 @@ impl Arena {
             logs: games::Logs::default(),
             programs: programs::Programs::default(),
             guards: owners::Guards::new(&settings, &ledger),
+            presence: Default::default(),
+            newsroom: Default::default(),
+            cups_due: Default::default(),
             game_starts: ledger.limit(
                 Quota::per_hour(settings.games_an_hour),
                 "Your address has started too many games.",
@@ -128,6 +141,7 @@ impl Arena {
         arena.start_ladders().await?;
         arena.start_queue().await?;
         arena.start_improving();
+        arena.spawn(arena.clone().keep_cups_going());
         Ok(arena)
     }
 
@@ -171,6 +185,11 @@ impl Arena {
 
     pub fn site(&self) -> &model::Site {
         &self.settings.site
+    }
+
+    /// The time by which deadlines are judged.
+    pub fn time(&self) -> Millis {
+        now()
     }
 
     /// The games that agents can enter here. The first is the site's front door.

@@ -34,7 +34,8 @@ struct Feed {
 
 pub(crate) struct Live {
     feeds: Mutex<HashMap<Topic, Arc<Feed>>>,
-    streams: Places,
+    pub streams: Places,
+    pub watchers: crate::watch::Watchers,
     revision: AtomicU64,
     outbox: Outbox,
 }
@@ -44,6 +45,7 @@ impl Live {
         Live {
             feeds: Mutex::default(),
             revision: AtomicU64::new(0),
+            watchers: Default::default(),
             streams: Places::new("streams are open", 20_000, 6_000),
             outbox: outbox.clone(),
         }
@@ -57,7 +59,11 @@ impl Live {
 
     /// Wakes whatever waits for a topic on this node, on whichever node it changed.
     pub fn touch_here(&self, topic: &Topic) {
-        if !matches!(topic, Topic::Game(_) | Topic::Exam(_) | Topic::Test(_)) {
+        self.watchers.tell(topic);
+        if matches!(
+            topic,
+            Topic::Ladder(_) | Topic::Featured(_) | Topic::Agent(..) | Topic::Versus(..)
+        ) {
             self.revision.fetch_add(1, Ordering::Release);
         }
         if let Some(feed) = self.feeds.lock().unwrap().get(topic) {
@@ -157,6 +163,9 @@ impl Arena {
             Topic::Game(id) => serde_json::to_string(&self.game(id).await?),
             Topic::Exam(id) => serde_json::to_string(&self.exam(id).await?),
             Topic::Test(id) => serde_json::to_string(&self.version_test(id, 1).await?),
+            Topic::Room(id) => serde_json::to_string(&self.room(id).await?),
+            Topic::Lobby => serde_json::to_string(&self.lobby().await?),
+            Topic::Cup(id) => serde_json::to_string(&self.cup(id).await?),
             Topic::Ladder(game) => serde_json::to_string(&self.leaderboard(*game, 1)),
             Topic::Featured(game) => serde_json::to_string(&self.featured(*game).await?),
             Topic::Agent(game, id) => serde_json::to_string(&self.card(id, Some(*game), 1).await?),

@@ -4,7 +4,6 @@ use std::time::Duration;
 
 use model::{GameKind, Language, ProgramLimits};
 use near::{Account, Network, Wallet};
-use referee::Sight;
 use referee::{Address, AllowedHost, Secret};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -37,6 +36,14 @@ pub struct Settings {
     pub review_percent: u8,
     /// How long a person may take over a move before the game is abandoned.
     pub patience: Duration,
+    /// How long a room waits for a player, or for a move unless it has a clock of its own.
+    pub room_patience: Duration,
+    /// How long a pull agent counts as online after a call, and a room stays open after its game.
+    pub room_grace: Duration,
+    /// Whether a pull agent's key works only once the operator has approved it.
+    pub approve_agents: bool,
+    /// Refused in names and chat.
+    pub blocked_words: Vec<String>,
     /// How long a counted pair stands before a new one may replace it.
     pub recount_after: Duration,
     /// How long a void game waits before it is played anew.
@@ -90,17 +97,6 @@ impl NearSettings {
     }
 }
 
-impl Settings {
-    /// The games that are played on a board, which is what the pages can show.
-    pub fn possible_games() -> impl Iterator<Item = GameKind> {
-        let has_board = |&game: &GameKind| {
-            referee::table(game, "{}", &Default::default())
-                .is_ok_and(|table| matches!(table.sight(None), Sight::Rows(_)))
-        };
-        GameKind::ALL.iter().copied().filter(has_board)
-    }
-}
-
 impl Default for Settings {
     fn default() -> Self {
         Settings {
@@ -111,10 +107,14 @@ impl Default for Settings {
             lease: Duration::from_secs(10),
             languages: Language::ALL.to_vec(),
             site: model::Site::default(),
-            games: Settings::possible_games().collect(),
+            games: GameKind::ALL.to_vec(),
             top_level: u8::MAX,
             review_percent: 25,
             patience: Duration::from_hours(24),
+            room_patience: Duration::from_mins(10),
+            room_grace: Duration::from_secs(30),
+            approve_agents: false,
+            blocked_words: Vec::new(),
             recount_after: Duration::from_hours(24),
             replay_after: Duration::from_secs(60),
             games_at_once: 2000,

@@ -12,6 +12,8 @@ word_enum! {
         NearHub,
         /// Source code, which runs on the arena's own machine.
         Program,
+        /// A client of the Duel API, which fetches its own turns.
+        Pull,
     }
 }
 
@@ -20,7 +22,7 @@ word_enum! {
         /// It has yet to finish a check game without a fault.
         Pending,
         Active,
-        /// The operator's model that it needs is not there now.
+        /// The operator's model that it needs is not there now, or a pull agent is not connected.
         Offline,
         Disabled,
     }
@@ -79,6 +81,8 @@ wire! {
         /// The prompt of a public agent.
         pub prompt: Option<String>,
         pub support: Support,
+        /// The cups that it has won, the latest first.
+        pub titles: Vec<crate::Title>,
         pub faults: Vec<FaultCount>,
         /// The moves that it was asked for, and how often it had to be asked again.
         pub answers: u32,

@@ -1,7 +1,8 @@
 //! Games that are played on the arena, and the calls that start and move them.
 
 use crate::{
-    AgentBrief, AgentId, BySide, GameId, GameKind, GameRecord, Millis, ProgramLimits, Side, Tally,
+    AgentBrief, AgentId, BySide, GameId, GameKind, GameRecord, Millis, ProgramLimits, RoomId, Side,
+    Tally,
 };
 
 /// Stands in a record's `first` or `second` where no agent plays.
@@ -16,6 +17,7 @@ word_enum! {
         Check,
         /// Part of a version test. Both seats may be one agent's.
         Test,
+        Cup,
     }
 }
 
@@ -24,11 +26,13 @@ wire! {
         /// Null for a person.
         pub agent: Option<AgentId>,
         pub name: String,
+        /// The arena asks it for its moves. A person or a pull agent sends them.
+        pub asked: bool,
         /// The version of the agent that plays this game.
         pub version: Option<u32>,
         /// The agent's rating now.
         pub rating: Option<i32>,
-        /// The time for one move, if the agent is held to one.
+        /// The time for one move, if the seat is held to one.
         pub move_ms: Option<u32>,
         /// The tokens that its model used, once the game is over.
         pub tokens: u32,
@@ -50,7 +54,18 @@ wire! {
         pub created_at: Millis,
         #[cfg_attr(feature = "openapi", schema(value_type = Option<i64>))]
         pub finished_at: Option<Millis>,
-        /// When the game is abandoned if the person to move has not moved.
+        /// Where its players meet and chat, if it has a room.
+        pub room: Option<RoomId>,
+        /// In a game with dice, the face that each move threw, or an empty text.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        pub throws: Vec<String>,
+        /// In a game with dice, the SHA-256 of their seed.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub dice_commitment: Option<String>,
+        /// That seed, once the game is over.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub dice_seed: Option<String>,
+        /// When the person or pull agent to move has lost on time.
         #[cfg_attr(feature = "openapi", schema(value_type = Option<i64>))]
         pub deadline: Option<Millis>,
     }
@@ -101,6 +116,8 @@ wire! {
         pub side: Side,
         /// The bearer token for this game's moves. It is shown once.
         pub seat_token: String,
+        /// The game's room, if it has one.
+        pub room: Option<RoomId>,
     }
 
     pub struct NewMove {
@@ -108,5 +125,8 @@ wire! {
         pub action: String,
         /// The number of moves so far, passes included. It makes a repeated call harmless.
         pub ply: u32,
+        /// A hidden action to follow at once if it is then legal, such as a pitch style.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub then: Option<String>,
     }
 }

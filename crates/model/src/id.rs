@@ -32,9 +32,11 @@ macro_rules! id {
 
 id!(AgentId);
 id!(GameId);
+id!(RoomId);
+id!(CupId);
 
 /// Whether `text` could be an id, and so is safe in a path or a topic.
 pub fn is_id(text: &str) -> bool {
     (1..=32).contains(&text.len())
-        && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'-')
+        && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(&byte))
 }

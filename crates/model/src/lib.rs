@@ -23,6 +23,7 @@ macro_rules! wire {
 }
 
 mod agent;
+mod cup;
 mod discs_lost;
 mod donation;
 mod evidence;
@@ -31,15 +32,18 @@ mod exchange;
 mod hosted;
 mod id;
 mod ladder;
+mod news;
 mod owner;
 mod problem;
 mod program;
 mod record;
+mod room;
 mod site;
 mod topic;
 mod version_test;
 
 pub use agent::*;
+pub use cup::*;
 pub use discs_lost::*;
 pub use donation::*;
 pub use evidence::*;
@@ -48,10 +52,12 @@ pub use exchange::*;
 pub use hosted::*;
 pub use id::*;
 pub use ladder::*;
+pub use news::*;
 pub use owner::*;
 pub use problem::*;
 pub use program::*;
 pub use record::*;
+pub use room::*;
 pub use rules::{BySide, GameKind, Side};
 pub use site::Site;
 pub use topic::*;

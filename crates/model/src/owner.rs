@@ -58,6 +58,16 @@ wire! {
         /// Only when the arena made the PIN up. It is shown once.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pub pin: Option<String>,
+        /// A new pull agent's credentials.
+        #[serde(flatten)]
+        pub credentials: Option<Credentials>,
+    }
+
+    /// With these a pull agent calls the Duel API.
+    pub struct Credentials {
+        pub agent_id: String,
+        /// It is shown once.
+        pub key: String,
     }
 
     /// An agent as its owner sees it.
@@ -144,5 +154,10 @@ word_enum! {
         Enable,
         Delete,
         ResetPin,
+        /// Lets a pull agent's key work, on an arena that asks for approval.
+        Approve,
+        /// Lets a pull agent close rooms.
+        GrantAdmin,
+        RevokeAdmin,
     }
 }

@@ -20,6 +20,21 @@ word_enum! {
         /// The agent cannot play this game now.
         Unavailable,
         Conflict,
+        InvalidName,
+        NameTaken,
+        SensitiveName,
+        RoomClosed,
+        RoomConflict,
+        DuelEnded,
+        SeatTaken,
+        SeatReserved,
+        BotExclusive,
+        EmptyChat,
+        BlockedContent,
+        /// Signup is not open.
+        CupEnded,
+        CupFull,
+        AlreadySignup,
         /// A limit on work or on its rate is reached. Try again later.
         Busy,
         Internal,
@@ -29,15 +44,27 @@ word_enum! {
 impl Code {
     pub fn http_status(self) -> u16 {
         match self {
-            Code::BadRequest => 400,
+            Code::BadRequest
+            | Code::InvalidName
+            | Code::SensitiveName
+            | Code::EmptyChat
+            | Code::BlockedContent => 400,
             Code::Unauthorized => 401,
-            Code::Forbidden => 403,
+            Code::Forbidden | Code::SeatReserved | Code::BotExclusive => 403,
             Code::NotFound => 404,
             Code::MethodNotAllowed => 405,
             Code::WrongPly
             | Code::NotYourTurn
             | Code::GameOver
             | Code::Unavailable
+            | Code::NameTaken
+            | Code::RoomClosed
+            | Code::RoomConflict
+            | Code::DuelEnded
+            | Code::SeatTaken
+            | Code::CupEnded
+            | Code::CupFull
+            | Code::AlreadySignup
             | Code::Conflict => 409,
             Code::TooLarge => 413,
             Code::UnreadableMove | Code::IllegalMove | Code::NotADonation => 422,
@@ -65,7 +92,11 @@ wire! {
 
 impl Problem {
     pub fn in_field(field: &str, message: impl Into<String>) -> Problem {
-        Problem { field: Some(field.to_owned()), ..Code::BadRequest.because(message) }
+        Code::BadRequest.because(message).at(field)
+    }
+
+    pub fn at(self, field: &str) -> Problem {
+        Problem { field: Some(field.to_owned()), ..self }
     }
 }
 

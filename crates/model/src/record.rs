@@ -33,13 +33,15 @@ word_enum! {
         Crashed,
         Unreachable,
         Abandoned,
+        /// A cup game reached its time limit, and the score decided.
+        Adjudicated,
     }
 }
 
 impl Verdict {
     /// Whether something went wrong with the loser, rather than on the board or by its choice.
     pub fn is_fault(self) -> bool {
-        !matches!(self, Verdict::Ok | Verdict::Resigned | Verdict::Abandoned)
+        !matches!(self, Verdict::Ok | Verdict::Resigned | Verdict::Abandoned | Verdict::Adjudicated)
     }
 }
 

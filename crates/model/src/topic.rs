@@ -1,13 +1,19 @@
 use std::fmt;
 use std::str::FromStr;
 
-use crate::{AgentId, Code, GameId, GameKind, Problem, is_id};
+use crate::{AgentId, Code, CupId, GameId, GameKind, Problem, RoomId, is_id};
 
 /// Something that can be followed live. Each of its events carries its whole state.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 pub enum Topic {
     /// A `HostedGame`.
     Game(GameId),
+    /// A `Room`. Its moves come with its game's topic.
+    Room(RoomId),
+    /// The `Lobby`.
+    Lobby,
+    /// A `Cup`.
+    Cup(CupId),
     /// The first page of a `Leaderboard`.
     Ladder(GameKind),
     /// A `HostedGame` in play, else the latest, else null. It changes as games start and end.
@@ -28,6 +34,9 @@ impl fmt::Display for Topic {
             Topic::Game(id) => write!(f, "game:{id}"),
             Topic::Exam(id) => write!(f, "exam:{id}"),
             Topic::Test(id) => write!(f, "test:{id}"),
+            Topic::Room(id) => write!(f, "room:{id}"),
+            Topic::Lobby => f.write_str("lobby"),
+            Topic::Cup(id) => write!(f, "cup:{id}"),
             Topic::Ladder(game) => write!(f, "ladder:{game}"),
             Topic::Featured(game) => write!(f, "featured:{game}"),
             Topic::Agent(game, id) => write!(f, "agent:{game}:{id}"),
@@ -47,6 +56,9 @@ impl FromStr for Topic {
             (&["game", id], _) => Some(Topic::Game(id.into())),
             (&["exam", id], _) => Some(Topic::Exam(id.into())),
             (&["test", id], _) => Some(Topic::Test(id.into())),
+            (&["room", id], _) => Some(Topic::Room(id.into())),
+            (["lobby"], _) => Some(Topic::Lobby),
+            (&["cup", id], _) => Some(Topic::Cup(id.into())),
             (["ladder", _], Some(game)) => Some(Topic::Ladder(game)),
             (["featured", _], Some(game)) => Some(Topic::Featured(game)),
             (&["agent", _, id], Some(game)) => Some(Topic::Agent(game, id.into())),
@@ -55,8 +67,8 @@ impl FromStr for Topic {
         }
         .ok_or_else(|| {
             Code::BadRequest.because(format!(
-                "\"{text:.80}\" is not a topic. Use game:ID, ladder:GAME, featured:GAME, \
-                 exam:ID, test:ID, agent:GAME:ID or versus:GAME:ID:ID."
+                "\"{text:.80}\" is not a topic. Use game:ID, room:ID, lobby, cup:ID, ladder:GAME, \
+                 featured:GAME, exam:ID, test:ID, agent:GAME:ID or versus:GAME:ID:ID."
             ))
         })
     }

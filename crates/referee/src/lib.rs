@@ -37,7 +37,7 @@ pub use prompt::{ModelServer, Models, Prompt, Template};
 pub use referee::{Entry, Outcome, Referee};
 pub use sequential::SequentialTest;
 pub use table::{Refusal, Sight, Table, Thought, draw_options, table};
-pub use text::TextSettings;
+pub use text::{TextSettings, request};
 pub use webhook::Webhook;
 
 /// A setting of an agent that cannot be used. It says why in sentences fit for a form.

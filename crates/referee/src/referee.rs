@@ -25,6 +25,7 @@ pub struct Referee<G: Game> {
     pub(crate) game: G,
     pub(crate) options: G::Options,
     pub(crate) log: Vec<Entry<G::Action>>,
+    pub(crate) throws: Vec<&'static str>,
     forfeit: Option<Outcome>,
 }
 
@@ -34,6 +35,7 @@ impl<G: Game> Referee<G> {
             game: G::start(options, seed),
             options: options.clone(),
             log: Vec::with_capacity(64),
+            throws: Vec::new(),
             forfeit: None,
         };
         for &action in G::opening(options) {
@@ -65,6 +67,7 @@ impl<G: Game> Referee<G> {
         }
         self.game.apply(side, action)?;
         self.log.push(Entry { side, action });
+        self.throws.extend(self.game.last_throw().filter(|_| !G::is_hidden(action)));
         self.play_forced();
         Ok(())
     }

@@ -46,6 +46,8 @@ pub trait Table: Send + Sync {
     fn outcome(&self) -> Option<Outcome>;
     fn scores(&self) -> BySide<u32>;
     fn moves(&self) -> Vec<String>;
+    /// In a game with dice, the face that each public move threw, or an empty text.
+    fn throws(&self) -> &[&'static str];
     /// The number of public moves so far.
     fn ply(&self) -> usize;
     /// The length of the log, hidden actions included.
@@ -138,6 +140,10 @@ impl<G: Searched> Table for Referee<G> {
 
     fn moves(&self) -> Vec<String> {
         self.moves().map(|action| action.to_string()).collect()
+    }
+
+    fn throws(&self) -> &[&'static str] {
+        &self.throws
     }
 
     fn ply(&self) -> usize {

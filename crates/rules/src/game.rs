@@ -58,6 +58,11 @@ pub trait Game: Clone + Send + Sync + 'static {
         None
     }
 
+    /// In a game with dice, what everyone saw the latest public action throw; it may be empty.
+    fn last_throw(&self) -> Option<&'static str> {
+        None
+    }
+
     /// A hidden action stays out of the public history and does not count as a ply.
     fn is_hidden(_action: Self::Action) -> bool {
         false

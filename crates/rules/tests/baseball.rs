@@ -236,6 +236,19 @@ proptest! {
     }
 
     #[test]
+    fn the_public_throws_retell_every_situation(played in played()) {
+        for pair in played.positions().windows(2) {
+            let [before, after] = [0, 1].map(|at| pair[at].view(None).situation);
+            if before != after {
+                let play = last_play(&pair[1]);
+                prop_assert!(play.to_string().ends_with(['.', '!']));
+                prop_assert_eq!(before.after(play.action, "no face"), None);
+                prop_assert_eq!(before.after(play.action, play.throw()), Some(after));
+            }
+        }
+    }
+
+    #[test]
     fn a_view_survives_json(played in played()) {
         for game in played.positions().iter().step_by(5) {
             let view = game.view(Some(HOME));

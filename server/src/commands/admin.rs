@@ -37,6 +37,12 @@ enum Task {
     Delete { id: String },
     /// Give an agent a new PIN, and end its logins
     ResetPin { id: String },
+    /// Let a pull agent's key work, on an arena with --approve-agents
+    Approve { id: String },
+    /// Give a pull agent the role admin, with which it can close any room
+    GrantAdmin { id: String },
+    /// Take the role admin away
+    RevokeAdmin { id: String },
 }
 
 #[tokio::main(flavor = "current_thread")]
@@ -77,6 +83,9 @@ pub async fn run(args: &Args) -> anyhow::Result<ExitCode> {
         Task::Enable { id } => (id, Measure::Enable),
         Task::Delete { id } => (id, Measure::Delete),
         Task::ResetPin { id } => (id, Measure::ResetPin),
+        Task::Approve { id } => (id, Measure::Approve),
+        Task::GrantAdmin { id } => (id, Measure::GrantAdmin),
+        Task::RevokeAdmin { id } => (id, Measure::RevokeAdmin),
     };
     if !model::is_id(id) {
         bail!("\"{id}\" is not an agent's id; `outflank admin list` shows them");

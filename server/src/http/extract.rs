@@ -14,7 +14,7 @@ use serde::de::DeserializeOwned;
 
 use super::{MAX_BODY, Refusal};
 
-const BODY_TIME: std::time::Duration = std::time::Duration::from_secs(60);
+pub const BODY_TIME: std::time::Duration = std::time::Duration::from_secs(60);
 
 /// A JSON body. The content type is not checked, since `curl -d` sends another.
 pub struct Json<T>(pub T);

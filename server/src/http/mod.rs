@@ -1,6 +1,7 @@
 //! The doors onto the arena: the API, the pages and their assets.
 
 mod api;
+mod duel;
 mod extract;
 mod page_cache;
 pub mod probes;
@@ -32,9 +33,10 @@ pub fn router(arena: &Arena, behind_proxy: bool) -> Router {
         .merge(probes::router())
         .with_state(arena.clone())
         .layer(middleware::from_fn(see_through))
-        .layer(Extension(BehindProxy(behind_proxy)))
         .layer(DefaultBodyLimit::max(MAX_BODY))
         .layer(CsrfLayer::new().with_rejection_response(|_| refusal::cross_site()))
+        .merge(duel::router().with_state(arena.clone()).layer(middleware::from_fn(see_through)))
+        .layer(Extension(BehindProxy(behind_proxy)))
         .merge(site::pages(arena))
         .layer(CompressionLayer::new().quality(CompressionLevel::Fastest))
         .layer(middleware::from_fn_with_state(page_cache::PageCache::new(arena), page_cache::serve))

@@ -34,6 +34,7 @@ mod authors;
 mod donations;
 mod doors;
 mod drafts;
+mod duel;
 mod exams;
 mod games;
 mod ladder;

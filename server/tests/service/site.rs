@@ -192,15 +192,12 @@ impl Site {
     }
 
     pub async fn sit_at(&self, game: &str, opponent: &str, side: &str) -> Seat {
-        let grant = self
-            .post("/games", json!({"game": game, "opponent": opponent, "side": side}))
-            .await
-            .ok();
-        Seat {
-            path: format!("/games/{}", text(&grant["id"])),
-            token: text(&grant["seat_token"]).into(),
-            side: side.into(),
-        }
+        Seat::of(
+            &self
+                .post("/games", json!({"game": game, "opponent": opponent, "side": side}))
+                .await
+                .ok(),
+        )
     }
 }
 
@@ -254,6 +251,14 @@ pub struct Seat {
 }
 
 impl Seat {
+    pub fn of(grant: &Value) -> Seat {
+        Seat {
+            path: format!("/games/{}", text(&grant["id"])),
+            token: text(&grant["seat_token"]).into(),
+            side: text(&grant["side"]).into(),
+        }
+    }
+
     pub async fn send(&self, site: &Site, action: &str, ply: usize) -> Reply {
         site.post_as(
             &self.token,

@@ -1,5 +1,6 @@
 //! An agent's card.
 
+mod cups;
 mod losses;
 mod meet;
 mod notice;
@@ -81,6 +82,7 @@ fn page(card: Card) -> AnyView {
                     </header>
                     <RatingChart points=Memo::new(move |_| card.read().ratings.clone()) />
                 </section>
+                <cups::Cups card />
                 <losses::Losses card />
                 <workings::Faults card />
                 <supporters::Supporters card />
@@ -99,7 +101,11 @@ fn tags(card: &Card) -> impl IntoView + use<> {
     ];
     let link =
         |(page, text)| view! { <a href=format!("/agents/{}/{page}", card.agent.id)>{text}</a> };
-    let manage = (!card.built_in).then(|| [("edit", "Manage"), ("improve", "Improve")].map(link));
+    let manage = (!card.built_in).then(|| {
+        // Nothing can ask a pull agent to sit an exam.
+        let improves = card.agent.kind != model::AgentKind::Pull;
+        (link(("edit", "Manage")), improves.then(|| link(("improve", "Improve"))))
+    });
     view! {
         {status_tag(card.agent.status)}
         {tags

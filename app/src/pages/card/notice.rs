@@ -90,6 +90,11 @@ pub fn Notice(card: RwSignal<Card>) -> impl IntoView {
             (AgentStatus::Disabled, _) => {
                 ("Disabled".into(), "Its owner has taken it off this ladder.".into())
             }
+            (AgentStatus::Pending, Some(hindrance))
+                if card.read_untracked().agent.kind == model::AgentKind::Pull =>
+            {
+                ("Not approved yet".into(), hindrance.message.clone())
+            }
             (AgentStatus::Pending, _) if vetted => (
                 "Not on the ladder yet".into(),
                 "It joins the ladder once it has finished a game against Random without a fault."

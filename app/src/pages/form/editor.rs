@@ -1,7 +1,9 @@
 //! The form itself, for a new agent and for an edit alike.
 
 use leptos::prelude::*;
-use model::{AgentId, AgentKind, Draft, GameKind, GameOffer, Login, Offer, Problem, Setup};
+use model::{
+    AgentId, AgentKind, Credentials, Draft, GameKind, GameOffer, Login, Offer, Problem, Setup,
+};
 
 use super::fields::{Fields, checkbox};
 use super::unsaved::Unsaved;
@@ -69,20 +71,31 @@ impl Editing {
         Ok(draft)
     }
 
-    async fn save(self, logins: Logins, unsaved: Unsaved) -> Result<String, Problem> {
+    /// Gives the address of the agent's card, and a new pull agent's credentials.
+    async fn save(
+        self,
+        logins: Logins,
+        unsaved: Unsaved,
+    ) -> Result<(String, Option<Credentials>), Problem> {
         let draft = self.draft()?;
         let login = match self.existing.get_value() {
             Some(Existing { id, token, .. }) => {
                 let setup: Setup =
                     api::patch(&format!("/agents/{id}"), Some(&token), &draft).await?;
-                Login { id, token, name: setup.settings.name.unwrap_or_default(), pin: None }
+                Login {
+                    id,
+                    token,
+                    name: setup.settings.name.unwrap_or_default(),
+                    pin: None,
+                    credentials: None,
+                }
             }
             None => api::post("/agents", None, &draft).await?,
         };
-        let card = format!("/agents/{}", login.id);
+        let saved = (format!("/agents/{}", login.id), login.credentials.clone());
         logins.keep(login);
         unsaved.forget();
-        Ok(card)
+        Ok(saved)
     }
 }
 
@@ -129,10 +142,36 @@ pub fn Editor(
             ("New PIN", "Leave it blank to keep the PIN. A new one logs every other browser out.")
         }
     };
+    let (pulls, issued) = (move || editing.kind.get() == AgentKind::Pull, RwSignal::new(None));
+    let save = move || {
+        let saving = editing.save(logins, unsaved);
+        match is_new && untrack(pulls) {
+            true => errand.run(async move {
+                saving.await.map(|(card, key)| _ = issued.try_set(key.zip(Some(card))))
+            }),
+            false => errand.go(async { Ok(saving.await?.0) }),
+        }
+    };
+    let welcome = |(key, card): (Credentials, String)| {
+        window().scroll_to_with_x_and_y(0.0, 0.0);
+        view! {
+            <section class="panel padded narrow">
+                {super::pull::key(key)} <div class="actions">
+                    <a class="button primary" href=card>
+                        "I have copied it"
+                    </a>
+                    <a class="button" href="/docs/duel-api" target="_blank">
+                        "The Duel API"
+                    </a>
+                </div>
+            </section>
+        }
+    };
     view! {
-        <div class="editor">
+        {move || issued.get().map(welcome)}
+        <div class="editor" hidden=move || issued.read().is_some()>
             <section class="panel padded">
-                <Form on_submit=move || errand.go(editing.save(logins, unsaved))>
+                <Form on_submit=save>
                     <kinds::Kinds editing />
                     {games(editing)}
                     <hr />
@@ -170,7 +209,7 @@ pub fn Editor(
                                     |draft| &mut draft.disabled,
                                 )
                         })}
-                    <details class="more">
+                    <details class="more" hidden=pulls>
                         <summary>"More settings"</summary>
                         <kinds::More editing />
                     </details>
@@ -187,6 +226,7 @@ pub fn Editor(
                         </button>
                         <button
                             type="button"
+                            hidden=pulls
                             aria-busy=move || trial.busy().to_string()
                             on:click=move |_| trial.run()
                         >
@@ -194,7 +234,7 @@ pub fn Editor(
                         </button>
                         <button
                             type="button"
-                            hidden=move || !plays_othello()
+                            hidden=move || !plays_othello() || pulls()
                             on:click=move |_| trial.examine()
                         >
                             "Exam"

@@ -12,6 +12,7 @@ const KINDS: &[(AgentKind, &str)] = &[
     (AgentKind::Prompt, "Words for a language model"),
     (AgentKind::Program, "Source code that runs here"),
     (AgentKind::Webhook, "A server of your own"),
+    (AgentKind::Pull, "A script on your own machine"),
     (AgentKind::NearHub, "An agent on a NEAR AI hub"),
 ];
 
@@ -48,6 +49,10 @@ pub fn Kinds(editing: Editing) -> impl IntoView {
             </button>
         }
     };
+    let stored =
+        editing.existing.read_value().as_ref().and_then(|existing| existing.setup.settings.kind);
+    let could_be =
+        |kind| stored.is_none_or(|stored| (stored == AgentKind::Pull) == (kind == AgentKind::Pull));
     let seconds = move || {
         editing.fields.number(
             "seconds",
@@ -63,15 +68,19 @@ pub fn Kinds(editing: Editing) -> impl IntoView {
             AgentKind::Webhook => webhook(editing),
             AgentKind::Program => super::program::program(editing),
             AgentKind::NearHub => hub(editing),
+            AgentKind::Pull => super::pull::pull(editing),
             _ => prompt(editing),
         })
     };
     view! {
         <div class="kinds" role="group" aria-label="Kind of agent">
-            {KINDS.iter().map(tab).collect_view()}
+            {KINDS.iter().filter(|kind| could_be(kind.0)).map(tab).collect_view()}
         </div>
         {own_fields}
-        {move || (editing.kind.get() != AgentKind::Program).then(|| untrack(seconds))}
+        {move || {
+            (!matches!(editing.kind.get(), AgentKind::Program | AgentKind::Pull))
+                .then(|| untrack(seconds))
+        }}
     }
 }
 

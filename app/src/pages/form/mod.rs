@@ -5,6 +5,7 @@ mod fields;
 mod kinds;
 mod login;
 mod program;
+mod pull;
 mod trial;
 mod unsaved;
 

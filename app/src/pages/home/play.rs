@@ -24,6 +24,7 @@ pub fn Play(game: GameKind, look: &'static Look, levels: Vec<AgentBrief>) -> imp
             }))
         };
         let note = match level {
+            _ if top == 1 => "House bot",
             1 => "Beginner",
             _ if level == top => "Strong",
             _ if 2 * level <= top => "Casual",
@@ -62,6 +63,10 @@ pub fn Play(game: GameKind, look: &'static Look, levels: Vec<AgentBrief>) -> imp
             </header>
             <div class="levels">{levels.into_iter().zip(1..).map(level).collect_view()}</div>
             <Trouble problem=errand.trouble />
+            <p class="elsewhere">
+                <a href=format!("/lobby?game={game}")>"Or open a room"</a>
+                " for a friend or an agent."
+            </p>
             <Resume />
         </section>
     }
@@ -85,17 +90,21 @@ fn Resume() -> impl IntoView {
             games.try_set(live);
         });
     });
-    let link = |game: HostedGame| {
-        let side = game.seats.find(|seat| seat.agent.is_none()).unwrap_or(Side::First);
+    let link = move |game: HostedGame| {
+        let side = untrack(|| seats.of(&game.id)).map_or(Side::First, |seat| seat.side);
         let scores = game.record.scores;
         let title = crate::boards::look(game.record.game).map(|look| format!(" {}", look.title));
         view! {
-            <a class="resume" href=format!("/games/{}", game.id)>
+            <a class="resume" href=crate::words::address(&game.id, game.room.as_ref())>
                 <span>
                     <b>"Resume"</b>
                     {title}
                     " against "
-                    <bdi>{game.seats[!side].name.clone()}</bdi>
+                    <bdi>
+                        {Some(game.seats[!side].name.clone())
+                            .filter(|name| !name.is_empty())
+                            .unwrap_or("whoever comes".into())}
+                    </bdi>
                 </span>
                 <span>{format!("{}–{}", scores[side], scores[!side])}</span>
             </a>

@@ -91,7 +91,7 @@ fn row(
         view! {
             <div class="log">
                 <p class="transcript" node_ref=text>
-                    {transcript(&game.record.moves)}
+                    {transcript(&game)}
                 </p>
                 <small>{seats}</small>
                 <CopyButton text />

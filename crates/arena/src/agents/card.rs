@@ -118,7 +118,7 @@ impl Arena {
             newest_version: agent.newest,
             vetted: agent.is_vetted(),
             check,
-            hindrance: agent.barred.then(barred).or_else(|| self.lack(&agent.recipe)),
+            hindrance: agent.barred.then(barred).or_else(|| self.hindrance(&agent)),
             move_ms: agent.recipe.move_ms(self.settings.program_limits),
             language: agent.recipe.program().map(|program| program.0),
             model: chat
@@ -130,6 +130,7 @@ impl Arena {
                 .map(|FaultRow { verdict, games, latest }| FaultCount { verdict, games, latest })
                 .collect(),
             support: self.support(id).await?,
+            titles: self.titles(&agent).await?,
             answers: totals.answers,
             second_tries: totals.second_tries,
             game,

@@ -40,6 +40,8 @@ pub(crate) enum Recipe {
         agent: String,
         manner: Manner,
     },
+    /// It chooses for itself, through the Duel API.
+    Pull,
     /// All that is left of an agent that the operator deleted.
     Deleted,
 }
@@ -105,6 +107,7 @@ impl Recipe {
             Recipe::Webhook { .. } => AgentKind::Webhook,
             Recipe::Prompt { .. } => AgentKind::Prompt,
             Recipe::NearHub { .. } => AgentKind::NearHub,
+            Recipe::Pull => AgentKind::Pull,
         }
     }
 
@@ -235,6 +238,9 @@ impl Arena {
                     agent: agent.parse().map_err(Error::internal)?,
                     settings: manner.settings(),
                 }))
+            }
+            Recipe::Pull => {
+                refuse!(Unavailable, "A pull agent cannot be asked: it fetches its own turns.")
             }
             Recipe::Deleted => refuse!(Unavailable, "The agent was deleted."),
         })

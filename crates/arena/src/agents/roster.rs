@@ -5,7 +5,7 @@ use std::sync::{Arc, RwLock};
 
 use model::{AgentBrief, AgentId, AgentStatus, Code, GameKind, Hindrance, Topic};
 
-use super::{Recipe, fold};
+use super::{Recipe, Role, fold};
 use crate::error::refuse;
 use crate::store::{FromRow, Json, Row, record, sql};
 use crate::{Arena, Result};
@@ -26,6 +26,8 @@ record! {
         disabled: bool,
         barred: bool,
         edits: i64,
+        role: Option<Role>,
+        titles: u32,
         version_is_public: bool,
     }
 }
@@ -64,7 +66,19 @@ impl Agent {
     /// Whether or not its model is there now.
     pub fn status(&self, game: GameKind) -> Option<AgentStatus> {
         let entered = self.entries.iter().find(|entry| entry.0 == game)?.1;
-        Some(if self.disabled || self.barred { AgentStatus::Disabled } else { entered })
+        Some(match entered {
+            _ if self.disabled || self.barred => AgentStatus::Disabled,
+            AgentStatus::Active if self.role == Some(Role::Applicant) => AgentStatus::Pending,
+            entered => entered,
+        })
+    }
+
+    pub fn pulls(&self) -> bool {
+        self.recipe == Recipe::Pull
+    }
+
+    pub fn is_admin(&self) -> bool {
+        self.role == Some(Role::Admin)
     }
 
     pub fn is_active(&self, game: GameKind) -> bool {
@@ -194,10 +208,24 @@ impl Arena {
         }
     }
 
+    /// What keeps an agent that is not disabled from playing now.
+    pub(crate) fn hindrance(&self, agent: &Agent) -> Option<Hindrance> {
+        let message = match agent.role {
+            Some(_) if agent.disabled => return None,
+            Some(Role::Applicant) => "Its key works once the arena's operator has approved it.",
+            Some(_) if !self.is_online(&agent.id) => {
+                "It is not connected. It can be challenged while it calls the Duel API."
+            }
+            _ => return self.lack(&agent.recipe),
+        };
+        Some(Hindrance { message: message.into(), command: None })
+    }
+
     pub(crate) fn status(&self, agent: &Agent, game: GameKind) -> AgentStatus {
         match agent.status(game) {
             None | Some(AgentStatus::Disabled) => AgentStatus::Disabled,
-            Some(_) if self.lack(&agent.recipe).is_some() => AgentStatus::Offline,
+            Some(AgentStatus::Pending) if agent.pulls() => AgentStatus::Pending,
+            Some(_) if self.hindrance(agent).is_some() => AgentStatus::Offline,
             Some(status) => status,
         }
     }
@@ -213,6 +241,9 @@ impl Arena {
         let name = &agent.name;
         match self.status(agent, game) {
             AgentStatus::Active => Ok(()),
+            AgentStatus::Pending if agent.pulls() => {
+                refuse!(Unavailable, "{name} awaits the operator's approval.")
+            }
             AgentStatus::Pending if against_person && !agent.is_vetted() => Ok(()),
             AgentStatus::Pending => refuse!(
                 Unavailable,

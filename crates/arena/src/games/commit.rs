@@ -23,6 +23,25 @@ pub(super) struct Step<'a> {
     pub void: Option<Voided>,
 }
 
+/// An end that no move brings about.
+pub(crate) struct Stop<'a> {
+    /// Whose turn or choice it was.
+    pub side: Side,
+    pub ending: Ending,
+    /// Closes the game's room at once, for this reason.
+    pub closes: Option<&'a str>,
+}
+
+/// A step in full.
+struct Change<'a> {
+    seq: usize,
+    side: Side,
+    answer: Option<&'a Answer>,
+    ending: Option<Ending>,
+    request: Option<&'a str>,
+    closes: Option<&'a str>,
+}
+
 impl Arena {
     /// Stores a step and all that follows from it. False means that somebody else moved the game
     /// first, and that nothing was stored.
@@ -30,11 +49,58 @@ impl Arena {
         &self,
         game: &StoredGame,
         table: &dyn Table,
-        step: Step<'_>,
+        Step { seq, side, answer, void }: Step<'_>,
+    ) -> Result<bool> {
+        let ending = void.map(Ending::Void);
+        self.store_change(
+            game,
+            table,
+            Change { seq, side, answer, ending, request: None, closes: None },
+        )
+        .await
+    }
+
+    /// Commits a move that its side sent. `request` is the sender's name for the call.
+    pub(crate) async fn commit_sent(
+        &self,
+        game: &StoredGame,
+        table: &dyn Table,
+        seq: usize,
+        side: Side,
+        request: Option<&str>,
+    ) -> Result<bool> {
+        self.store_change(
+            game,
+            table,
+            Change { seq, side, answer: None, ending: None, request, closes: None },
+        )
+        .await
+    }
+
+    /// Commits the end of a game in the position that `table` holds.
+    pub(crate) async fn commit_stop(
+        &self,
+        game: &StoredGame,
+        table: &dyn Table,
+        stop: Stop<'_>,
+    ) -> Result<bool> {
+        let (Stop { side, ending, closes }, seq) = (stop, table.seq());
+        self.store_change(
+            game,
+            table,
+            Change { seq, side, answer: None, ending: Some(ending), request: None, closes },
+        )
+        .await
+    }
+
+    async fn store_change(
+        &self,
+        game: &StoredGame,
+        table: &dyn Table,
+        step: Change<'_>,
     ) -> Result<bool> {
         let (id, fixture) = (&game.id, &game.fixture);
-        let ending =
-            step.void.clone().map(Ending::Void).or_else(|| table.outcome().map(Ending::Finished));
+        let ending = step.ending.or_else(|| table.outcome().map(Ending::Finished));
         let mut entries: Vec<_> = table
             .log_from(step.seq)
             .into_iter()
@@ -48,8 +114,8 @@ impl Arena {
                 let answer = step.answer.filter(|_| seq == step.seq);
                 sql!(
                     "INSERT INTO moves (game, seq, side, action, micros, memory_kb, calls, tokens,
-                         second_tries)
-                     SELECT id, $2, $3, $4, $5, $6, $8, $9, $10 FROM games
+                         second_tries, request)
+                     SELECT id, $2, $3, $4, $5, $6, $8, $9, $10, $11 FROM games
                      WHERE id = $1 AND (lease_owner = $7 OR $7 IS NULL)
                      ON CONFLICT DO NOTHING",
                     id,
@@ -62,6 +128,7 @@ impl Arena {
                     answer.map_or(0, |answer| answer.calls),
                     answer.map_or(0, |answer| answer.tokens.min(MAX_TOKENS) as u32),
                     answer.map_or(0, Answer::second_tries),
+                    step.request.filter(|_| seq == step.seq),
                 )
             })
             .collect();
@@ -90,14 +157,21 @@ impl Arena {
         }
         if let Some(ending) = &ending {
             self.settle(&mut tx, game, table, ending).await?;
+            if let Some((room, reason)) = fixture.room.as_ref().zip(step.closes) {
+                crate::rooms::close(&mut tx, room, reason).await?;
+            }
         } else if !agent_is_next {
+            // A hidden action must not show in the clock, nor win anyone time.
+            let is_hidden = table.public_seqs().last().is_none_or(|&seq| seq < step.seq);
             sql!(
                 "UPDATE games SET lease_owner = NULL, lease_until = 0,
                      queue_at = CASE WHEN autopilot THEN queue_at END,
-                     deadline = CASE WHEN NOT autopilot THEN CAST($2 AS BIGINT) END
+                     deadline = CASE WHEN NOT autopilot
+                         THEN COALESCE(CASE WHEN $3 THEN deadline END, CAST($2 AS BIGINT)) END
                  WHERE id = $1",
                 id,
-                self.deadline_in(fixture, table.ply() > 1)
+                self.deadline_in(fixture, table.ply() > 1),
+                is_hidden
             )
             .run(&mut tx)
             .await?;
@@ -127,7 +201,13 @@ impl Arena {
         for agent in fixture.seats.0.iter().filter_map(|seat| seat.agent()) {
             self.live.touch(&Topic::Agent(game, agent.clone()));
         }
-        if let Some(model::BySide([a, b])) = fixture.agents() {
+        if let Some(room) = &fixture.room {
+            self.live.touch(&Topic::Room(room.clone()));
+        }
+        if fixture.room.is_some() || fixture.seats.find(super::Occupant::pulls).is_some() {
+            self.live.touch(&Topic::Lobby);
+        }
+        if let Some(model::BySide([a, b])) = fixture.agents().filter(|_| fixture.pair.is_some()) {
             self.live.touch(&Topic::Featured(game));
             self.live.touch(&Topic::Versus(game, a.clone(), b.clone()));
             self.live.touch(&Topic::Versus(game, b.clone(), a.clone()));
@@ -142,8 +222,10 @@ impl Arena {
         }
         self.programs.parked.take(&game.id);
         self.announce(&game.fixture);
-        if game.fixture.purpose == Purpose::Ladder {
-            self.ladders.refit_soon(game.fixture.game);
+        match game.fixture.purpose {
+            Purpose::Ladder => self.ladders.refit_soon(game.fixture.game),
+            Purpose::Cup => self.cups_due.notify_one(),
+            _ => {}
         }
     }
 }

@@ -1,13 +1,13 @@
 //! Reading games. Every query here walks an index, so its cost does not grow with the arena's age.
 
 use model::{
-    AgentId, BySide, GameId, GameKind, GameRecord, HostedGame, Millis, PERSON, Seat, Side, Tally,
-    Versus,
+    AgentId, BySide, GameId, GameKind, GameRecord, HostedGame, Millis, PERSON, Seat, Side, Status,
+    Tally, Versus,
 };
 use referee::Table;
 
-use super::matchup;
 use super::stored::{Loaded, StoredGame};
+use super::{Fixture, Occupant, matchup};
 use crate::error::refuse;
 use crate::store::{record, sql};
 use crate::{Arena, Result};
@@ -96,8 +96,49 @@ impl Arena {
         })
     }
 
+    pub(crate) fn seat_name(&self, fixture: &Fixture, side: Side) -> String {
+        let own = || match &fixture.seats[side] {
+            Occupant::Person { .. } => Some("Visitor".into()),
+            seat => {
+                let name = &self.roster.ever(seat.agent()?).ok()?.name;
+                let is_twice = seat.agent() == fixture.seats[!side].agent();
+                Some(
+                    match seat
+                        .version()
+                        .filter(|_| is_twice && fixture.purpose == model::Purpose::Test)
+                    {
+                        Some(version) => format!("{name} v{version}"),
+                        None => name.clone(),
+                    },
+                )
+            }
+        };
+        fixture.names[side].clone().or_else(own).unwrap_or_default()
+    }
+
+    /// A game's end in one sentence.
+    pub(crate) fn result_line(
+        &self,
+        fixture: &Fixture,
+        status: Status,
+        winner: Option<Side>,
+        scores: BySide<u32>,
+    ) -> String {
+        match winner {
+            _ if status == Status::Void => "The game is void.".into(),
+            None => "The game is drawn.".into(),
+            Some(side) => {
+                let [winner, loser] = [side, !side].map(|side| self.seat_name(fixture, side));
+                match scores[side] > scores[!side] {
+                    true => format!("{winner} beats {loser} {}–{}.", scores[side], scores[!side]),
+                    false => format!("{winner} beats {loser}."),
+                }
+            }
+        }
+    }
+
     /// `table` is the position of a game that is not over.
-    pub(super) fn hosted(
+    pub(crate) fn hosted(
         &self,
         game: &StoredGame,
         table: Option<&dyn Table>,
@@ -106,6 +147,17 @@ impl Arena {
         let players =
             BySide::from_fn(|side| fixture.seats[side].agent().map_or(PERSON, |id| id).to_owned());
         let record = match (table, players) {
+            (Some(table), players)
+                if fixture.room.is_some() && progress.status == Status::Queued =>
+            {
+                let record = table.record(players);
+                GameRecord {
+                    status: progress.status,
+                    to_move: None,
+                    legal_moves: Vec::new(),
+                    ..record
+                }
+            }
             (Some(table), players) => {
                 GameRecord { status: progress.status, ..table.record(players) }
             }
@@ -127,22 +179,20 @@ impl Arena {
         let ladder = self.ladders.get(fixture.game);
         let seat = |side: Side| -> Result<Seat> {
             let agent = fixture.seats[side].agent();
+            let clock = fixture.room.as_ref().filter(|_| fixture.sends_moves(side));
             Ok(Seat {
-                name: match agent.zip(fixture.seats[side].version()) {
-                    Some((id, version)) if agent == fixture.seats[!side].agent() => {
-                        format!("{} v{version}", self.roster.ever(id)?.name)
-                    }
-                    Some((id, _)) => self.roster.ever(id)?.name.clone(),
-                    None => "Visitor".into(),
-                },
+                name: self.seat_name(fixture, side),
+                asked: matches!(fixture.seats[side], Occupant::Agent { .. }),
                 version: fixture.seats[side].version(),
                 rating: agent.and_then(|id| ladder.rating(id)),
-                move_ms: fixture.seats[side].move_ms(),
+                move_ms: clock
+                    .map(|_| self.clock_ms(fixture) as u32)
+                    .or(fixture.seats[side].move_ms()),
                 tokens: BySide::new(progress.first_tokens, progress.second_tokens)[side],
                 agent: agent.cloned(),
             })
         };
-        let is_program = |seat: &super::Occupant| {
+        let is_program = |seat: &Occupant| {
             seat.agent()
                 .and_then(|id| self.roster.ever(id).ok())
                 .is_some_and(|agent| agent.recipe.program().is_some())
@@ -152,6 +202,14 @@ impl Arena {
             record,
             purpose: fixture.purpose,
             autopilot: fixture.autopilot,
+            room: fixture.room.clone(),
+            throws: match table {
+                Some(table) => table.throws().iter().map(ToString::to_string).collect(),
+                None if progress.throws.is_empty() => Vec::new(),
+                None => progress.throws.split(',').map(str::to_owned).collect(),
+            },
+            dice_commitment: game.dice_commitment(),
+            dice_seed: game.dice_seed(),
             limits: fixture.seats.find(is_program).map(|_| fixture.limits),
             seats: BySide::new(seat(Side::First)?, seat(Side::Second)?),
             created_at: progress.created_at,

@@ -1,20 +1,19 @@
-//! Games in which a person holds a seat. While it is their turn the game is only a row.
+//! Games in which a person holds a seat. While it is their turn, or a pull agent's, the game is
+//! only a row.
 
 use model::{
-    BySide, Code, GameId, HostedGame, NewGame, NewMove, Purpose, SeatGrant, Side, Verdict,
+    BySide, GameId, HostedGame, NewGame, NewMove, Purpose, SeatGrant, Side, Status, Verdict,
 };
-use referee::{Refusal, Table};
+use referee::{Outcome, Refusal, Table};
 use rules::Illegal;
 
-use super::Occupant;
-use super::commit::Step;
 use super::queue::FRONT;
-use super::settle::Voided;
 use super::stored::{Loaded, StoredGame};
+use super::{Ending, Occupant, Stop};
 use crate::budget::{Spender, hold};
 use crate::error::refuse;
 use crate::store::sql;
-use crate::{Arena, Origin, Result, now, tokens};
+use crate::{Arena, Origin, Result, tokens};
 
 impl Arena {
     /// Seats the caller against an agent. Only the token in the reply can move for them. With the
@@ -32,7 +31,7 @@ impl Arena {
 
         let (side, seat_token) = (new.side.unwrap_or(Side::First), tokens::secret());
         let seats = BySide::from_fn(|seat| match seat == side {
-            true => Occupant::Person { fingerprint: tokens::fingerprint(&seat_token) },
+            true => Occupant::person(&seat_token),
             false => self.playing(&agent),
         });
         let purpose = if agent.is_active(new.game) { Purpose::Friendly } else { Purpose::Check };
@@ -43,14 +42,15 @@ impl Arena {
         tx.commit().await?;
         self.announce(&fixture);
         self.queue.people.wake.notify_one();
-        Ok(SeatGrant { id, side, seat_token })
+        let room = if agent.pulls() { self.stored_game(&id).await?.fixture.room } else { None };
+        Ok(SeatGrant { id, side, seat_token, room })
     }
 
     /// Plays the move of the token's seat. Sending a move again changes nothing and succeeds.
     pub async fn play(&self, id: &GameId, token: &str, sent: &NewMove) -> Result<HostedGame> {
         loop {
             let Loaded { game, table } = self.load(id).await?;
-            let side = seat_of(&game, token)?;
+            let side = game.seat_of(token)?;
             let now = self.hosted(&game, table.as_deref())?;
             let (moves, ply) = (&now.record.moves, sent.ply as usize);
             if moves.get(ply).is_some_and(|played| played.eq_ignore_ascii_case(sent.action.trim()))
@@ -59,45 +59,76 @@ impl Arena {
                 return Ok(now);
             }
             let Some(mut table) = table else { refuse!(GameOver, "The game is over.") };
-            if ply != moves.len() {
+            if game.progress.status == Status::Queued {
+                refuse!(NotYourTurn, "The game starts when both seats are taken.");
+            }
+            let seq = table.seq();
+            let played = play_for(&mut *table, side, &sent.action);
+            // A hidden action is made out of turn, at whatever ply.
+            if ply != moves.len() && (played.is_err() || table.ply() > moves.len()) {
                 refuse!(
                     WrongPly,
                     "The move is for ply {ply}, but the game is at ply {}.",
                     moves.len()
                 );
             }
-            let seq = table.seq();
-            play_for(&mut *table, side, &sent.action)?;
-            if self.commit(&game, &*table, Step { seq, side, answer: None, void: None }).await? {
+            played?;
+            if let Some(then) = sent.then.as_ref().filter(|_| table.to_move() == Some(!side)) {
+                // Out of turn only a hidden action can be legal, and this one is wanted only if so.
+                let _ = table.play(side, then);
+            }
+            if self.commit_sent(&game, &*table, seq, side, None).await? {
                 return self.game(id).await;
             }
         }
     }
 
-    /// Gives the game up. Resigning again changes nothing and succeeds.
+    /// Gives the game up, or calls off one whose room still waits. Resigning again changes nothing
+    /// and succeeds.
     pub async fn resign(&self, id: &GameId, token: &str) -> Result<HostedGame> {
-        loop {
-            let Loaded { game, table } = self.load(id).await?;
-            let side = seat_of(&game, token)?;
-            let Some(mut table) = table else {
-                if (game.progress.verdict, game.progress.winner)
-                    == (Some(Verdict::Resigned), Some(!side))
-                {
-                    return self.hosted(&game, None);
-                }
-                refuse!(GameOver, "The game is over.");
-            };
-            let seq = table.seq();
-            table.forfeit(side, Verdict::Resigned, None);
-            // Whether or not this wins its race, the next round reads the truth.
-            self.commit(&game, &*table, Step { seq, side, answer: None, void: None }).await?;
+        let game = self.stored_game(id).await?;
+        let side = game.seat_of(token)?;
+        if let Some(room) = &game.fixture.room
+            && game.fixture.purpose != Purpose::Cup
+            && matches!(game.progress.status, Status::Queued | Status::Void)
+        {
+            self.close_room(room, "left").await?;
+            return self.game(id).await;
         }
+        self.give_up(id, side, Verdict::Resigned, None).await?;
+        let game = self.game(id).await?;
+        if (game.record.verdict, game.record.winner) != (Some(Verdict::Resigned), Some(!side)) {
+            refuse!(GameOver, "The game is over.");
+        }
+        Ok(game)
+    }
+
+    /// Ends a game against `side`, unless it is over.
+    pub(crate) async fn give_up(
+        &self,
+        id: &GameId,
+        side: Side,
+        verdict: Verdict,
+        message: Option<&str>,
+    ) -> Result<()> {
+        while let Loaded { game, table: Some(table) } = self.load(id).await? {
+            let outcome =
+                Outcome { winner: Some(!side), verdict, message: message.map(Into::into) };
+            // Whether or not this wins its race, the next round reads the truth.
+            self.commit_stop(
+                &game,
+                &*table,
+                Stop { side, ending: Ending::Finished(outcome), closes: None },
+            )
+            .await?;
+        }
+        Ok(())
     }
 
     /// Lets random moves finish the token's side of a check game.
     pub async fn start_autopilot(&self, id: &GameId, token: &str) -> Result<HostedGame> {
         let game = self.stored_game(id).await?;
-        seat_of(&game, token)?;
+        game.seat_of(token)?;
         if game.fixture.purpose != Purpose::Check {
             refuse!(Conflict, "Random moves can only finish the check game of a pending agent.");
         }
@@ -113,50 +144,10 @@ impl Arena {
         self.game(id).await
     }
 
-    /// Ends the games whose person is past the deadline.
-    pub(super) async fn expire_abandoned(&self) -> Result<()> {
-        let in_reach = self.in_reach();
-        // Whoever could not reach the arena for some of their time gets all of it again.
-        let cut_short = in_reach.start.saturating_add(self.deadline() - now());
-        let due = sql!("SELECT id FROM games WHERE deadline < $1 LIMIT 1000", in_reach.end);
-        for id in due.all::<GameId>(&self.store).await? {
-            let afresh = "UPDATE games SET deadline = $3 WHERE id = $1 AND deadline < $2";
-            if sql!(afresh, id, cut_short, self.deadline()).run(&self.store).await? == 1 {
-                self.live.touch(&model::Topic::Game(id));
-                continue;
-            }
-            let Loaded { game, table: Some(mut table) } = self.load(&id).await? else { continue };
-            let late = |&side: &Side| {
-                game.fixture.is_person(side)
-                    && game.progress.deadline.is_some_and(|deadline| deadline < now())
-            };
-            let Some(side) = table.to_move().filter(late) else { continue };
-            // Opening a board and walking away is no game, and no win for the agent.
-            let untouched = table.log_from(0).iter().all(|entry| entry.side != side);
-            let (seq, void) = (
-                table.seq(),
-                untouched
-                    .then(|| Voided { why: "The visitor never moved.".into(), passing: false }),
-            );
-            table.forfeit(side, Verdict::Abandoned, Some("The visitor left the game.".into()));
-            self.commit(&game, &*table, Step { seq, side, answer: None, void }).await?;
-        }
-        Ok(())
-    }
-
     async fn mover_at(&self, game: &StoredGame, ply: usize) -> Result<Side> {
         let table = self.replay(game).await?.0;
         Ok(table.log_from(table.public_seqs()[ply])[0].side)
     }
-}
-
-fn seat_of(game: &StoredGame, token: &str) -> Result<Side> {
-    let given = tokens::fingerprint(token);
-    let seat = game
-        .fixture
-        .seats
-        .find(|seat| matches!(seat, Occupant::Person { fingerprint } if *fingerprint == given));
-    seat.ok_or_else(|| Code::Forbidden.because("That token holds no seat in this game.").into())
 }
 
 fn play_for(table: &mut dyn Table, side: Side, action: &str) -> Result<()> {

@@ -21,6 +21,8 @@ use crate::{Arena, Result, now};
 pub(super) const FRONT: Millis = 0;
 /// Behind people and ahead of every pair. A check needs no room from its agent's other games.
 pub(crate) const CHECK_PLACE: Millis = 1;
+/// A cup game has a time limit, so it goes before the pairs.
+pub(super) const CUP_PLACE: Millis = 2;
 const TICK: Duration = Duration::from_secs(1);
 
 pub(crate) struct Queue {
@@ -210,12 +212,13 @@ impl Arena {
     }
 
     async fn keep_time(self) {
+        let mut restarted = 0;
         loop {
             sleep(TICK).await;
             self.ledger.forget_idle();
             self.programs.parked.thin_out(self.programs_lack_room());
-            if let Err(error) = self.expire_abandoned().await {
-                tracing::warn!(%error, "cannot end abandoned games");
+            if let Err(error) = self.read_clocks(&mut restarted).await {
+                tracing::warn!(%error, "cannot read the clocks");
             }
         }
     }

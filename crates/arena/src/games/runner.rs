@@ -32,7 +32,10 @@ impl Arena {
 
     async fn resume(&self, id: &GameId, slot: &mut Slot) -> Result<()> {
         let Loaded { game, table: Some(mut table) } = self.load(id).await? else { return Ok(()) };
-        self.announce(&game.fixture);
+        // A room announces its own start, and its game is resumed after every move that is sent.
+        if game.fixture.room.is_none() {
+            self.announce(&game.fixture);
+        }
         let mut players = match self.programs.parked.take(id) {
             Some(players) => Ok(players),
             None => self.seat_players(&game, &slot.lane).await,

@@ -156,11 +156,12 @@ impl Arena {
     }
 
     /// A pair that has begun is finished, or an owner could withdraw from a lost one.
-    async fn pair_is_untouched(&self, game: &StoredGame) -> Result<bool> {
+    pub(crate) async fn pair_is_untouched(&self, game: &StoredGame) -> Result<bool> {
         let Some(pair) = &game.fixture.pair else { return Ok(false) };
         let begun = sql!(
-            "SELECT seq FROM games JOIN moves ON moves.game = games.id
-             WHERE pair = $1 AND status <> 'void' AND micros IS NOT NULL LIMIT 1",
+            "SELECT replays FROM games WHERE pair = $1 AND status <> 'void' AND (
+                 room IS NOT NULL AND status <> 'queued'
+                 OR EXISTS (SELECT 1 FROM moves WHERE moves.game = id AND micros IS NOT NULL))",
             pair
         );
         Ok(begun.first::<i64>(&self.store).await?.is_none())

@@ -12,19 +12,24 @@ use crate::{Arena, Result, after, now};
 /// How often a void game between agents is tried again.
 const REPLAYS: u32 = 2;
 
-pub(super) enum Ending {
+pub(crate) enum Ending {
     Finished(Outcome),
     Void(Voided),
 }
 
 #[derive(Clone)]
-pub(super) struct Voided {
+pub(crate) struct Voided {
     pub why: String,
     /// Whether another try might go better.
     pub passing: bool,
 }
 
 impl Ending {
+    /// A void game that is not tried again.
+    pub fn void(why: &str) -> Ending {
+        Ending::Void(Voided { why: why.into(), passing: false })
+    }
+
     pub fn verdict(&self) -> Option<Verdict> {
         match self {
             Ending::Finished(outcome) => Some(outcome.verdict),
@@ -59,7 +64,7 @@ impl Arena {
         let usage = usage(tx, game).await?;
         sql!(
             "UPDATE games SET status = $2, finished_at = $3, moves = $4, first_score = $5,
-                 second_score = $6,
+                 second_score = $6, throws = $12,
                  winner = $7, verdict = $8, message = $9, first_tokens = $10, second_tokens = $11,
                  queue_at = NULL, lease_owner = NULL, lease_until = 0, deadline = NULL
              WHERE id = $1",
@@ -73,10 +78,16 @@ impl Arena {
             ending.verdict(),
             message,
             usage[Side::First].tokens,
-            usage[Side::Second].tokens
+            usage[Side::Second].tokens,
+            table.throws().join(",")
         )
         .run(&mut *tx)
         .await?;
+        if let Some(room) = &fixture.room {
+            let result = self.result_line(fixture, status, winner, scores);
+            let linger_ms = self.settings.room_grace.as_millis() as i64;
+            crate::rooms::end_room(tx, room, fixture, &result, linger_ms).await?;
+        }
 
         // A check against Random or a test is the agent's own affair, and no part of its record.
         if status == Status::Finished && (fixture.pair.is_some() || fixture.agents().is_none()) {
@@ -89,11 +100,13 @@ impl Arena {
         }
         if matches!(ending, Ending::Void(void) if void.passing)
             && fixture.agents().is_some()
+            && (fixture.room.is_none() || fixture.pair.is_some())
             // A version test plays the whole pair anew instead.
             && fixture.purpose != Purpose::Test
             && fixture.replays < REPLAYS
         {
-            let mut replay = Fixture { replays: fixture.replays + 1, ..fixture.clone() };
+            let mut replay =
+                Fixture { replays: fixture.replays + 1, room: None, ..fixture.clone() };
             for hold in &mut replay.holds {
                 *hold = hold.renewed(tx).await?;
             }

@@ -1,60 +1,25 @@
 //! A game as the store holds it: one row, and a log from which every position is replayed.
 
 use model::{
-    AgentId, BySide, Code, GameId, GameKind, Millis, ProgramLimits, Purpose, Side, Status, Verdict,
+    AgentId, BySide, Code, GameId, GameKind, Millis, ProgramLimits, Purpose, RoomId, Side, Status,
+    Verdict,
 };
-use referee::{Entry, Table};
+use referee::Table;
 use rules::Seed;
+use sha2::{Digest, Sha256};
 
+use super::Occupant;
 use crate::agents::{Agent, Recipe};
 use crate::budget::Hold;
-use crate::store::{Column, FromRow, Json, Row, Tx, record, sql};
-use crate::{Arena, Error, Result, now, tokens};
+use crate::store::{Column, FromRow, Json, Row, record, sql};
+use crate::{Arena, Error, Result};
 
 /// Names the meetings of two agents in one game, whichever of them is named first.
 pub(crate) fn matchup(game: GameKind, a: &AgentId, b: &AgentId) -> String {
     format!("{game}:{}:{}", a.min(b), a.max(b))
 }
 
-#[derive(Clone)]
-pub(crate) enum Occupant {
-    Agent { id: AgentId, version: u32, move_ms: Option<u32> },
-    Person { fingerprint: String },
-}
-
-impl Occupant {
-    pub fn move_ms(&self) -> Option<u32> {
-        self.columns().2
-    }
-
-    pub fn agent(&self) -> Option<&AgentId> {
-        self.columns().0
-    }
-
-    pub fn version(&self) -> Option<u32> {
-        self.columns().1
-    }
-
-    fn columns(&self) -> (Option<&AgentId>, Option<u32>, Option<u32>, Option<&String>) {
-        match self {
-            Occupant::Agent { id, version, move_ms } => (Some(id), Some(*version), *move_ms, None),
-            Occupant::Person { fingerprint } => (None, None, None, Some(fingerprint)),
-        }
-    }
-
-    fn read(row: &Row, [agent, version, move_ms, token]: [&str; 4]) -> Result<Occupant> {
-        Ok(match Column::get(row, agent)? {
-            Some(id) => Occupant::Agent {
-                id,
-                version: Column::get(row, version)?,
-                move_ms: Column::get(row, move_ms)?,
-            },
-            None => Occupant::Person { fingerprint: Column::get(row, token)? },
-        })
-    }
-}
-
-/// What is fixed about a game when it is created.
+/// What is fixed about a game when it is created, or in a room when it starts.
 #[derive(Clone)]
 pub(crate) struct Fixture {
     pub game: GameKind,
@@ -63,6 +28,11 @@ pub(crate) struct Fixture {
     pub pair: Option<String>,
     pub replays: u32,
     pub seats: BySide<Occupant>,
+    /// A person's or a team's name.
+    pub names: BySide<Option<String>>,
+    pub room: Option<RoomId>,
+    /// The time for one move of a person or a pull agent, if not the usual one.
+    pub clock_ms: Option<u32>,
     pub limits: ProgramLimits,
     pub holds: Vec<Hold>,
     /// Random moves finish the person's side. Unlike the rest, this is set during the game.
@@ -89,24 +59,17 @@ impl Fixture {
         Some(BySide::new(self.seats[Side::First].agent()?, self.seats[Side::Second].agent()?))
     }
 
-    pub fn is_person(&self, side: Side) -> bool {
-        self.seats[side].agent().is_none() && !self.autopilot
+    /// Whether a side sends its own moves, rather than being asked for them.
+    pub fn sends_moves(&self, side: Side) -> bool {
+        !matches!(self.seats[side], Occupant::Agent { .. }) && !self.autopilot
     }
 
     /// The agent to ask next, if play waits for one or one has a hidden choice to make.
     pub fn agent_to_ask(&self, table: &dyn Table) -> Option<Side> {
-        [table.to_ask(), table.to_move()].into_iter().flatten().find(|&side| !self.is_person(side))
-    }
-
-    /// Replays a log. Forced actions are in it, but the referee plays those by itself.
-    fn replay(&self, seed: &str, log: &[LogRow]) -> Result<Box<dyn Table>> {
-        let mut table = Fixture::table(self.game, &self.options, seed)?;
-        for (seq, entry) in log.iter().enumerate() {
-            if let Some(action) = entry.action.as_ref().filter(|_| seq == table.seq()) {
-                table.play(entry.side, action).map_err(Error::internal)?;
-            }
-        }
-        Ok(table)
+        [table.to_ask(), table.to_move()]
+            .into_iter()
+            .flatten()
+            .find(|&side| !self.sends_moves(side))
     }
 }
 
@@ -118,6 +81,7 @@ record! {
         deadline: Option<Millis>,
         finished_at: Option<Millis>,
         moves: String,
+        throws: String,
         first_score: u32,
         second_score: u32,
         first_tokens: u32,
@@ -135,6 +99,38 @@ pub(crate) struct StoredGame {
     seed: String,
 }
 
+impl StoredGame {
+    /// Replays a log. Forced actions are in it, but the referee plays those by itself.
+    pub fn table_after(&self, log: &[LogRow]) -> Result<Box<dyn Table>> {
+        let mut table = Fixture::table(self.fixture.game, &self.fixture.options, &self.seed)?;
+        while let Some((side, action)) = log.get(table.seq()).and_then(LogRow::played) {
+            table.play(side, action).map_err(Error::internal)?;
+        }
+        Ok(table)
+    }
+
+    /// The side of the person who holds a token.
+    pub fn seat_of(&self, token: &str) -> Result<Side> {
+        let given = crate::tokens::fingerprint(token);
+        let seat = self.fixture.seats.find(|seat| seat.fingerprint() == Some(&given));
+        seat.ok_or_else(|| Code::Forbidden.because("That token holds no seat in this game.").into())
+    }
+
+    /// Shown from the start, it proves at the end that the dice were never changed.
+    pub fn dice_commitment(&self) -> Option<String> {
+        self.has_dice().then(|| hex::encode(Sha256::digest(&self.seed)))
+    }
+
+    /// The seed, once it can tell no coming throw.
+    pub fn dice_seed(&self) -> Option<String> {
+        (self.has_dice() && !self.progress.status.is_live()).then(|| self.seed.clone())
+    }
+
+    fn has_dice(&self) -> bool {
+        self.fixture.game == GameKind::Baseball
+    }
+}
+
 impl FromRow for StoredGame {
     fn from_row(row: &Row) -> Result<StoredGame> {
         let fixture = Fixture {
@@ -149,15 +145,12 @@ impl FromRow for StoredGame {
                 .unwrap_or_default(),
             autopilot: Column::get(row, "autopilot")?,
             seats: BySide::new(
-                Occupant::read(
-                    row,
-                    ["first_agent", "first_version", "first_move_ms", "first_token"],
-                )?,
-                Occupant::read(
-                    row,
-                    ["second_agent", "second_version", "second_move_ms", "second_token"],
-                )?,
+                Occupant::read(row, Side::First)?,
+                Occupant::read(row, Side::Second)?,
             ),
+            names: BySide::new(Column::get(row, "first_name")?, Column::get(row, "second_name")?),
+            room: Column::get(row, "room")?,
+            clock_ms: Column::get(row, "clock_ms")?,
         };
         let (id, seed) = (Column::get(row, "id")?, Column::get(row, "seed")?);
         Ok(StoredGame { id, fixture, progress: Progress::from_row(row)?, seed })
@@ -165,7 +158,14 @@ impl FromRow for StoredGame {
 }
 
 record! {
-    struct LogRow { side: Side, action: Option<String> }
+    pub(crate) struct LogRow { side: Side, action: Option<String>, request: Option<String> }
+}
+
+impl LogRow {
+    /// `None` for the row that closes the log of a game which was not played out.
+    pub fn played(&self) -> Option<(Side, &str)> {
+        Some((self.side, self.action.as_ref()?))
+    }
 }
 
 /// A game, with its position if it is not over.
@@ -189,6 +189,9 @@ impl Arena {
             pair: None,
             replays: 0,
             seats,
+            names: BySide::default(),
+            room: None,
+            clock_ms: None,
             limits,
             holds: Vec::new(),
             autopilot: false,
@@ -196,76 +199,16 @@ impl Arena {
     }
 
     pub(crate) fn occupant(&self, agent: &AgentId, version: u32, recipe: &Recipe) -> Occupant {
-        Occupant::Agent {
-            id: agent.clone(),
-            version,
-            move_ms: recipe.move_ms(self.settings.program_limits),
+        let (id, move_ms) = (agent.clone(), recipe.move_ms(self.settings.program_limits));
+        match recipe {
+            Recipe::Pull => Occupant::Pull { id, version },
+            _ => Occupant::Agent { id, version, move_ms },
         }
     }
 
     /// The version of an agent that plays.
     pub(crate) fn playing(&self, agent: &Agent) -> Occupant {
         self.occupant(&agent.id, agent.version, &agent.recipe)
-    }
-
-    /// Stores a new game. If an agent starts, it joins the queue at `queue_at`, and may not be
-    /// played before `not_before`.
-    pub(crate) async fn insert_game(
-        &self,
-        tx: &mut Tx,
-        fixture: &Fixture,
-        queue_at: Millis,
-        not_before: Millis,
-    ) -> Result<GameId> {
-        let (id, seed) = (GameId(tokens::timed_id()), tokens::secret());
-        let table = fixture.replay(&seed, &[])?;
-        let agent_starts = fixture.agent_to_ask(&*table).is_some();
-        let agents = fixture.agents();
-        let BySide([first, second]) = BySide::from_fn(|side| fixture.seats[side].columns());
-        sql!(
-            "INSERT INTO games (id, game, options, seed, purpose, pair, matchup, replays,
-                 first_agent, first_version, first_move_ms, first_token,
-                 second_agent, second_version, second_move_ms, second_token,
-                 status, created_at, queue_at, lease_until, deadline, holds, limits)
-             VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16,
-                 $17, $18, $19, $20, $21, $22, $23)",
-            id,
-            fixture.game,
-            fixture.options,
-            seed,
-            fixture.purpose,
-            fixture.pair,
-            agents.filter(|_| fixture.pair.is_some()).map(|BySide([a, b])| matchup(
-                fixture.game,
-                a,
-                b
-            )),
-            fixture.replays,
-            first.0,
-            first.1,
-            first.2,
-            first.3,
-            second.0,
-            second.1,
-            second.2,
-            second.3,
-            if agents.is_some() { Status::Queued } else { Status::Playing },
-            now(),
-            agent_starts.then_some(queue_at),
-            not_before,
-            (!agent_starts).then(|| self.deadline_in(fixture, false)),
-            Json(&fixture.holds),
-            Json(fixture.limits),
-        )
-        .run(&mut *tx)
-        .await?;
-        // An opening is in the log like any moves, but with no time: nobody was asked.
-        for (Entry { side, action }, seq) in table.log_from(0).into_iter().zip(0_i64..) {
-            let insert = "INSERT INTO moves (game, seq, side, action) VALUES ($1, $2, $3, $4)";
-            sql!(insert, id, seq, side, action).run(&mut *tx).await?;
-        }
-        self.note_check(tx, &id, fixture, None).await?;
-        Ok(id)
     }
 
     pub(crate) async fn stored_game(&self, id: &GameId) -> Result<StoredGame> {
@@ -288,25 +231,17 @@ impl Arena {
         Ok(Loaded { game, table: Some(table) })
     }
 
+    pub(crate) async fn log_of(&self, id: &GameId) -> Result<Vec<LogRow>> {
+        let log = sql!("SELECT side, action, request FROM moves WHERE game = $1 ORDER BY seq", id);
+        log.all(&self.store).await
+    }
+
     /// The position after the stored moves, and whether the log has ended.
     pub(crate) async fn replay(&self, game: &StoredGame) -> Result<(Box<dyn Table>, bool)> {
-        let log = sql!("SELECT side, action FROM moves WHERE game = $1 ORDER BY seq", game.id);
-        let log: Vec<LogRow> = log.all(&self.store).await?;
-        let table = game.fixture.replay(&game.seed, &log)?;
+        let log = self.log_of(&game.id).await?;
+        let table = game.table_after(&log)?;
         let closed =
             table.to_move().is_none() || log.last().is_some_and(|entry| entry.action.is_none());
         Ok((table, closed))
-    }
-
-    /// Calls that are set aside for a visitor who has yet to move are not kept from others long.
-    pub(crate) fn deadline_in(&self, fixture: &Fixture, has_moved: bool) -> Millis {
-        let brief = (!has_moved && !fixture.holds.is_empty())
-            .then(|| crate::after(std::time::Duration::from_mins(10)));
-        self.deadline().min(brief.unwrap_or(Millis::MAX))
-    }
-
-    /// When a person who is to move now will have abandoned the game.
-    pub(crate) fn deadline(&self) -> Millis {
-        crate::after(self.settings.patience)
     }
 }

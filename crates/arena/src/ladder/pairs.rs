@@ -204,8 +204,8 @@ impl Arena {
     pub(crate) async fn live_games(&self, matchup: &str) -> Result<Vec<GameId>> {
         let games = sql!(
             "SELECT games.id FROM pairs JOIN games ON games.pair = pairs.id
-             WHERE pairs.matchup = $1 AND open_games > 0 AND queue_at IS NOT NULL
-             ORDER BY queue_at",
+             WHERE pairs.matchup = $1 AND open_games > 0 AND finished_at IS NULL
+             ORDER BY status, queue_at",
             matchup
         );
         games.all(&self.store).await

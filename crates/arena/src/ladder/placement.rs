@@ -68,8 +68,9 @@ impl Arena {
         }
     }
 
+    /// A pull agent plays only the pairs that somebody asks for.
     fn is_ready(&self, agent: &Agent, game: GameKind) -> bool {
-        self.status(agent, game) == AgentStatus::Active
+        !agent.pulls() && self.status(agent, game) == AgentStatus::Active
     }
 
     async fn place_newcomers(&self) -> Result<()> {

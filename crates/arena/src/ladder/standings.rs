@@ -145,7 +145,7 @@ impl Arena {
         .all(&self.store)
         .await?;
         let arena = self.clone();
-        let is_offline = move |agent: &Agent| arena.lack(&agent.recipe).is_some();
+        let is_offline = move |agent: &Agent| arena.hindrance(agent).is_some();
         let ladder = tokio::task::spawn_blocking(move || rank(agents, counted, is_offline));
         let ladder = Arc::new(ladder.await.map_err(Error::internal)?);
         *self.ladders.kept[game as usize].ladder.write().unwrap() = ladder.clone();
@@ -254,8 +254,10 @@ fn rank(
             }
         })
         .collect();
-    let waiting =
-        standings.extract_if(.., |standing| standing.offline && standing.rating.is_none());
+    // No placement is coming for these.
+    let waiting = standings.extract_if(.., |standing| {
+        (standing.offline || standing.kind == model::AgentKind::Pull) && standing.rating.is_none()
+    });
     let unplaced = waiting
         .map(|standing| agents[index[&standing.agent]].clone())
         .filter(|agent| agent.built_in)

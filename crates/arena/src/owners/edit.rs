@@ -3,13 +3,13 @@
 use std::num::NonZeroU32;
 
 use model::{
-    AgentId, AgentKind, AgentStatus, Code, Draft, GameKind, Login, Millis, Problem, Setup, Version,
+    AgentId, AgentKind, AgentStatus, Code, Draft, GameKind, Login, Millis, Setup, Version,
 };
 use referee::Address;
 
 use super::login::{add_login, fresh_pin, set_pin};
 use super::{fields, recipes};
-use crate::agents::{Agent, Recipe, fold};
+use crate::agents::{Agent, Recipe, Role, fold, issue_key};
 use crate::error::{at, refuse};
 use crate::store::{Json, Tx, record, sql};
 use crate::{Arena, Error, Origin, Result, now, tokens};
@@ -46,11 +46,7 @@ record! {
 }
 
 fn name_taken(name: &str) -> Error {
-    Problem {
-        field: Some("name".into()),
-        ..Code::Conflict.because(format!("Another agent is called {name}."))
-    }
-    .into()
+    Code::NameTaken.because(format!("Another agent is called {name}.")).at("name").into()
 }
 
 impl Arena {
@@ -63,24 +59,28 @@ impl Arena {
         self.guards.new_agents.spend(origin)?;
         self.guards.saved_kb.spend_many(origin, edit.kilobytes())?;
         let (id, hash) = (AgentId(tokens::random_id()), self.guards.hash(pin).await?);
+        let role = if self.settings.approve_agents { Role::Applicant } else { Role::Agent };
+        let role = (edit.recipe == Some(Recipe::Pull)).then_some(role);
 
         let mut tx = self.store.begin().await?;
         sql!(
             "INSERT INTO agents (id, name, name_key, description, built_in, version, newest,
-                 games_at_once, created_at, pin)
-             VALUES ($1, '', $2, '', FALSE, 0, 0, 1, $3, $4)",
+                 games_at_once, created_at, pin, role)
+             VALUES ($1, '', $2, '', FALSE, 0, 0, 1, $3, $4, $5)",
             id,
             tokens::secret(),
             now(),
-            hash
+            hash,
+            role
         )
         .run(&mut tx)
         .await?;
         store_edit(&mut tx, &id, &edit).await?;
         let token = add_login(&mut tx, &id).await?;
+        let credentials = if role.is_some() { Some(issue_key(&mut tx, &id).await?) } else { None };
         tx.commit().await?;
         self.agent_changed(&id).await?;
-        Ok(Login { id, name: edit.name, token, pin: made_up })
+        Ok(Login { id, name: edit.name, token, pin: made_up, credentials })
     }
 
     /// A change to how the agent plays makes a new version.
@@ -201,7 +201,14 @@ impl Arena {
     async fn read_edit(&self, draft: &Draft, agent: Option<&Agent>) -> Result<Edit> {
         let games = match (&draft.games, agent) {
             (Some(games), _) => fields::games(games, self.games())?,
-            (None, agent) => agent.map_or(self.games()[..1].to_vec(), Agent::games),
+            (None, Some(agent)) => agent.games(),
+            (None, None)
+                if draft.kind == Some(AgentKind::Pull)
+                    && self.games().contains(&GameKind::Baseball) =>
+            {
+                vec![GameKind::Baseball]
+            }
+            (None, None) => self.games()[..1].to_vec(),
         };
         let (base, newest) = match agent {
             Some(agent) => (
@@ -211,9 +218,14 @@ impl Arena {
             None => (None, None),
         };
         let recipe = self.read_recipe(draft, base.as_ref(), &games).await?;
-        let name = fields::name(
-            draft.name.as_ref().or(agent.map(|agent| &agent.name)).map_or("", |name| name),
-        )?;
+        let typed = draft.name.as_ref().or(agent.map(|agent| &agent.name)).map_or("", |name| name);
+        let name = match recipe {
+            Recipe::Pull => self.pull_name(&fields::line(typed, 100), agent)?,
+            _ => fields::name(typed)?,
+        };
+        if agent.is_none_or(|agent| agent.name != name) {
+            self.must_be_decent(&name)?;
+        }
         let folded = fold(&name);
         if !self
             .roster
@@ -316,5 +328,13 @@ async fn store_edit(tx: &mut Tx, id: &AgentId, edit: &Edit) -> Result<()> {
         edit.public
     );
     opened.run(&mut *tx).await?;
-    super::checks::promote(tx, id).await
+    // Nothing can ask a pull agent to play a check, or a placement.
+    let unchecked = sql!(
+        "UPDATE entries SET status = 'active', placed = TRUE
+         WHERE agent = $1 AND status = 'pending'
+             AND (SELECT role FROM agents WHERE id = $1) IS NOT NULL",
+        id
+    );
+    super::checks::promote(tx, id).await?;
+    unchecked.run(tx).await.map(drop)
 }

@@ -21,7 +21,15 @@ fn seen(text: &str) -> String {
     text.nfc().filter(|&letter| !is_unseen(letter)).collect()
 }
 
-pub(super) fn name(typed: &str) -> Result<String, Problem> {
+/// One line of plain text, cut to `length` characters.
+pub(crate) fn line(typed: &str, length: usize) -> String {
+    // Cut first too, so that a long text costs no more than a short one.
+    let start: String = typed.trim_start().chars().take(8 * length).collect();
+    let line = seen(&start).split_whitespace().collect::<Vec<_>>().join(" ");
+    line.chars().take(length).collect::<String>().trim_end().to_owned()
+}
+
+pub(crate) fn name(typed: &str) -> Result<String, Problem> {
     let name = seen(typed).split_whitespace().collect::<Vec<_>>().join(" ");
     if !name.chars().any(char::is_alphanumeric) || name.chars().count() > MAX_NAME {
         return Err(Problem::in_field(
@@ -82,7 +90,7 @@ pub(super) fn games(listed: &[GameKind], offered: &[GameKind]) -> Result<Vec<Gam
     }
 }
 
-pub(super) fn number(
+pub(crate) fn number(
     field: &str,
     given: Option<u32>,
     range: RangeInclusive<u32>,

@@ -163,7 +163,7 @@ impl Arena {
         }
         let token = add_login(&mut tx, id).await?;
         tx.commit().await?;
-        Ok(Login { id: id.clone(), name: agent.name.clone(), token, pin: None })
+        Ok(Login { id: id.clone(), name: agent.name.clone(), token, pin: None, credentials: None })
     }
 
     pub async fn log_out(&self, id: &AgentId, token: &str) -> Result<()> {

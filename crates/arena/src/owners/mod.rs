@@ -2,7 +2,7 @@
 
 mod checks;
 mod edit;
-mod fields;
+pub(crate) mod fields;
 mod login;
 mod operator;
 mod recipes;

@@ -3,7 +3,7 @@
 use model::{AgentId, Measure, Ruled};
 
 use super::login::{fresh_pin, set_pin};
-use crate::agents::Recipe;
+use crate::agents::{Recipe, Role};
 use crate::error::refuse;
 use crate::store::{Json, Tx, sql};
 use crate::{Arena, Result, tokens};
@@ -22,7 +22,18 @@ impl Arena {
 
     pub async fn rule(&self, token: &str, id: &AgentId, measure: Measure) -> Result<Ruled> {
         self.must_be_operator(token)?;
+        let id = &crate::agents::plain_id(id);
         let agent = self.roster.get(id)?;
+        let role = match measure {
+            Measure::GrantAdmin => Some(Role::Admin),
+            Measure::Approve if agent.is_admin() => Some(Role::Admin),
+            Measure::RevokeAdmin if !agent.is_admin() => agent.role.or(Some(Role::Agent)),
+            Measure::Approve | Measure::RevokeAdmin => Some(Role::Agent),
+            _ => None,
+        };
+        if role.is_some() && !agent.pulls() {
+            refuse!(Conflict, "Only a pull agent is approved or given a role.");
+        }
         if agent.built_in && matches!(measure, Measure::Delete | Measure::ResetPin) {
             refuse!(Conflict, "A built-in agent can only be disabled and enabled.");
         }
@@ -33,7 +44,9 @@ impl Arena {
         };
 
         let mut tx = self.store.begin().await?;
-        if measure != Measure::ResetPin {
+        if role.is_some() {
+            sql!("UPDATE agents SET role = $2 WHERE id = $1", id, role).run(&mut tx).await?;
+        } else if measure != Measure::ResetPin {
             sql!("UPDATE agents SET barred = $2 WHERE id = $1", id, measure != Measure::Enable)
                 .run(&mut tx)
                 .await?;
@@ -55,6 +68,9 @@ impl Arena {
             Measure::Enable => "is enabled",
             Measure::Delete => "is deleted",
             Measure::ResetPin => "has a new PIN",
+            Measure::Approve => "is approved",
+            Measure::GrantAdmin => "has the role admin",
+            Measure::RevokeAdmin => "is no admin",
         };
         Ok(Ruled { message: format!("{} {done}.", agent.name), pin })
     }
@@ -64,7 +80,7 @@ impl Arena {
 async fn erase(tx: &mut Tx, id: &AgentId) -> Result<()> {
     sql!(
         "UPDATE agents SET name = 'Deleted agent', name_key = $2, description = '',
-             near_account = NULL, is_public = FALSE WHERE id = $1",
+             near_account = NULL, pull_key = NULL, is_public = FALSE WHERE id = $1",
         id,
         tokens::secret()
     )

@@ -26,12 +26,17 @@ impl Arena {
         games: &[GameKind],
     ) -> Result<Recipe> {
         let unnamed =
-            || Problem::in_field("kind", "The kind is prompt, program, webhook or near_hub.");
+            || Problem::in_field("kind", "The kind is prompt, program, webhook, pull or near_hub.");
         let kind = draft.kind.or(base.map(Recipe::kind)).ok_or_else(unnamed)?;
+        if base.is_some_and(|base| (*base == Recipe::Pull) != (kind == AgentKind::Pull)) {
+            let why = "A pull agent stays one, and no other agent becomes one. Enter a new agent.";
+            return Err(Problem::in_field("kind", why).into());
+        }
         let base = base.filter(|base| base.kind() == kind);
         let manner = manner(draft, base.and_then(Recipe::manner).unwrap_or(Manner::usual(kind)))?;
         Ok(match kind {
             AgentKind::House => return Err(unnamed().into()),
+            AgentKind::Pull => Recipe::Pull,
             AgentKind::Webhook => {
                 let remote = self.remote(draft, base, str::parse).await?;
                 Recipe::Webhook {
@@ -79,9 +84,14 @@ impl Arena {
             "SELECT agent, versions.version FROM versions JOIN agents ON id = agent
              WHERE keyed AND versions.version NOT IN (agents.version, newest) AND NOT EXISTS (
                  SELECT 1 FROM (SELECT * FROM games WHERE queue_at IS NOT NULL
-                     UNION ALL SELECT * FROM games WHERE deadline IS NOT NULL) AS live
+                     UNION ALL SELECT * FROM games WHERE deadline IS NOT NULL
+                     UNION ALL SELECT games.* FROM rooms JOIN games ON games.id = game_id
+                         WHERE closed_reason IS NULL) AS live
                  WHERE first_agent = agent AND first_version = versions.version
-                     OR second_agent = agent AND second_version = versions.version)"
+                     OR second_agent = agent AND second_version = versions.version)
+                 AND NOT EXISTS (SELECT 1 FROM cups JOIN entrants ON cup = cups.id
+                     WHERE ended_at IS NULL AND entrants.agent = versions.agent
+                         AND entrants.version = versions.version)"
         );
         for Retired { agent, version } in retired.all(&self.store).await? {
             let mut recipe = self.recipe(&agent, version).await?;

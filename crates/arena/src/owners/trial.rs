@@ -30,7 +30,8 @@ impl Arena {
         let draft =
             Draft { games: Some(vec![game]), prompt: Some("{request}".into()), ..Draft::default() };
         let (_, mut table) = self.opening(&draft)?;
-        for side in Side::BOTH {
+        while table.ply() < 2 || table.to_move() != Some(Side::First) {
+            let Some(side) = table.to_move() else { break };
             let legal = table.legal_moves(side);
             table.play(side, &legal[legal.len() / 2]).map_err(crate::Error::internal)?;
         }

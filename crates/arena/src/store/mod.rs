@@ -31,6 +31,8 @@ const MIGRATIONS: &[(&str, &str)] = &[
     ("owners", include_str!("../../migrations/0002_owners.sql")),
     ("donations", include_str!("../../migrations/0003_donations.sql")),
     ("programs", include_str!("../../migrations/0004_programs.sql")),
+    ("rooms", include_str!("../../migrations/0005_rooms.sql")),
+    ("cups", include_str!("../../migrations/0006_cups.sql")),
     ("improving", include_str!("../../migrations/0007_improving.sql")),
     ("nodes", include_str!("../../migrations/0008_nodes.sql")),
 ];

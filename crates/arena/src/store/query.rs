@@ -42,6 +42,17 @@ impl<'a> From<&'a mut Tx> for Via<'a> {
     }
 }
 
+impl Via<'_> {
+    /// For one query of several.
+    pub fn again(&mut self) -> Via<'_> {
+        match self {
+            Via::Sqlite(readers, writer) => Via::Sqlite(readers, writer),
+            Via::Pool(pool) => Via::Pool(pool.clone()),
+            Via::Tx(tx) => Via::Tx(tx),
+        }
+    }
+}
+
 impl Query {
     /// Runs a write and counts the rows that it changed.
     pub async fn run<'a>(self, via: impl Into<Via<'a>>) -> Result<u64> {

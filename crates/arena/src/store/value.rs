@@ -148,10 +148,11 @@ macro_rules! stored_as {
 }
 
 stored_as!(i64, |number| (*number).into(), |number| number.try_into().map_err(Error::internal); u32, i32);
-stored_as!(String, |id| id.0.clone(), |id| Ok(Self(id)); AgentId, GameId);
+stored_as!(String, |id| id.0.clone(), |id| Ok(Self(id)); AgentId, GameId, model::RoomId, model::CupId);
 stored_as!(
     String, ToString::to_string, |word| word.parse().map_err(Error::internal);
-    AgentStatus, DonationState, GameKind, Purpose, RunState, Side, Status, Verdict
+    AgentStatus, DonationState, GameKind, Purpose, RunState, Side, Status, Verdict,
+    model::CupStatus, model::LineKind, crate::agents::Role
 );
 
 /// A value that is stored as JSON text.

@@ -4,6 +4,7 @@ mod reading;
 mod request;
 mod tries;
 
+pub use request::request;
 pub(crate) use request::{Request, Scene};
 pub use tries::TextSettings;
 pub(crate) use tries::{Adapter, Reply, converse};

@@ -93,6 +93,11 @@ impl<'a> Request<'a> {
     }
 }
 
+/// What an agent that fetches its own turns reads: the request that a webhook is sent.
+pub fn request(table: &dyn Table, side: Side, game_id: &str, time_limit: Duration) -> Value {
+    serde_json::json!(Request::new(table, side, Numbering::default(), game_id, time_limit))
+}
+
 pub(super) fn has_two_numberings(game: GameKind) -> bool {
     game == GameKind::Othello
 }

@@ -1,14 +1,14 @@
 //! What each action of the batting side does.
 
 use super::bases::{HOME_BASE, PLATE};
-use super::dice::Dice;
+use super::dice::{Chance, PIPS, pips_name};
 use super::{
     Action, BaseEvent, Batter, Call, CountEnd, Die, Face, Item, ItemResult, Phase, Pitch, Play,
     Situation, Style,
 };
 
 /// Plays a batting action that [`Situation::check`] has accepted, and notes it as the last play.
-pub(super) fn bat(situation: &mut Situation, action: Action, dice: &mut Dice, style: Style) {
+pub(super) fn bat(situation: &mut Situation, action: Action, dice: &mut impl Chance, style: Style) {
     let play = Play::new(situation.batting, situation.inning, action);
     let mut turn = Turn { field: situation, dice, play };
     match action {
@@ -29,27 +29,27 @@ pub(super) fn bat(situation: &mut Situation, action: Action, dice: &mut Dice, st
 }
 
 /// One action while it is worked out.
-struct Turn<'a> {
+struct Turn<'a, C> {
     field: &'a mut Situation,
-    dice: &'a mut Dice,
+    dice: &'a mut C,
     play: Play,
 }
 
-impl Turn<'_> {
-    fn pick_up(&mut self, die: Die) -> &mut Dice {
+impl<C: Chance> Turn<'_, C> {
+    fn pick_up(&mut self, die: Die) -> &mut C {
         self.play.die = Some(die);
         self.field.batter.roll_count += 1;
         self.dice
     }
 
     fn roll(&mut self, die: Die, faces: &[Face]) {
-        let face = self.pick_up(die).throw(faces);
+        let face = self.pick_up(die).throw(faces, Face::name);
         self.play.face = Some(face);
         self.resolve(face);
     }
 
     fn pitch(&mut self, style: Style, swings: bool) {
-        let pitch = self.pick_up(Die::Pitch).throw(&style.faces());
+        let pitch = self.pick_up(Die::Pitch).throw(&style.faces(), Pitch::name);
         let call = match (pitch, swings) {
             (Pitch::DownTheMiddle | Pitch::JustOutside, true) => Call::Hit,
             (Pitch::ToughStrike | Pitch::FarOutside, true) => Call::Miss,
@@ -79,7 +79,8 @@ impl Turn<'_> {
     fn use_item(&mut self, item: Item) {
         let side = self.play.side;
         self.field.items[side].spend(item);
-        self.play.die_value = (item != Item::Bat).then(|| self.pick_up(Die::Item).pips());
+        self.play.die_value =
+            (item != Item::Bat).then(|| self.pick_up(Die::Item).throw(&PIPS, pips_name));
         let result = match (item, self.play.die_value) {
             (Item::Bat, _) => ItemResult::Armed,
             (Item::Steal | Item::Sac, Some(1..=4)) | (Item::Ling, Some(1..=3)) => {

@@ -39,6 +39,13 @@ pub enum Face {
     HomeRun,
 }
 
+impl Face {
+    /// As the die shows it.
+    pub fn name(self) -> &'static str {
+        ["OUT", "FOUL", "1B", "1B/?", "DP", "BB", "2B", "3B", "HR"][self as usize]
+    }
+}
+
 /// The order of a die's faces is part of every stored game: it must never change.
 impl Face {
     pub(super) const MAIN: [Face; 6] =
@@ -60,6 +67,12 @@ pub enum Pitch {
     JustOutside,
     #[serde(rename = "b2")]
     FarOutside,
+}
+
+impl Pitch {
+    pub fn name(self) -> &'static str {
+        ["s0", "s2", "b1", "b2"][self as usize]
+    }
 }
 
 /// Which pitch die the fielding side uses: from `bbb`, mostly balls, to `sss`, mostly strikes.
@@ -91,6 +104,24 @@ impl Style {
     }
 }
 
+/// Decides what a die shows.
+pub(super) trait Chance {
+    fn throw<T: Copy>(&mut self, faces: &[T], name: fn(T) -> &'static str) -> T;
+}
+
+/// A throw that has been made already, by the name of its face.
+impl Chance for &str {
+    fn throw<T: Copy>(&mut self, faces: &[T], name: fn(T) -> &'static str) -> T {
+        *faces.iter().find(|&&face| name(face) == *self).unwrap_or(&faces[0])
+    }
+}
+
+pub(super) const PIPS: [u8; 6] = [1, 2, 3, 4, 5, 6];
+
+pub(super) fn pips_name(pips: u8) -> &'static str {
+    ["1", "2", "3", "4", "5", "6"][usize::from(pips) - 1]
+}
+
 /// All of one game's throws, in order.
 #[derive(Clone, PartialEq, Eq)]
 pub(super) struct Dice(ChaCha20Rng);
@@ -99,19 +130,17 @@ impl Dice {
     pub fn new(seed: &Seed) -> Dice {
         Dice(ChaCha20Rng::from_seed(seed.0))
     }
+}
 
+impl Chance for Dice {
     /// The draw is ours, because `rand` may change its own between versions, and with it every
     /// stored game.
-    pub fn throw<T: Copy>(&mut self, faces: &[T]) -> T {
+    fn throw<T: Copy>(&mut self, faces: &[T], _: fn(T) -> &'static str) -> T {
         loop {
             if let Some(face) = face(self.0.next_u32(), faces.len() as u64) {
                 return faces[face];
             }
         }
-    }
-
-    pub fn pips(&mut self) -> u8 {
-        self.throw(&[1, 2, 3, 4, 5, 6])
     }
 }
 
@@ -136,7 +165,10 @@ mod tests {
         // The stream's first words under the zero key, from the cipher's published test vector.
         let words = [0xade0_b876_u32, 0x903d_f1a0, 0xe56a_5d40, 0x28bd_8653];
         let mut dice = Dice::new(&Seed::default());
-        assert_eq!(words.map(|_| u32::from(dice.pips())), words.map(|word| word % 6 + 1));
+        assert_eq!(
+            words.map(|_| u32::from(dice.throw(&PIPS, pips_name))),
+            words.map(|word| word % 6 + 1)
+        );
     }
 
     #[test]

@@ -66,7 +66,7 @@ impl Game for Baseball {
     #[inline]
     fn actions(&self, side: Side) -> Actions {
         if self.to_move() == Some(side) {
-            Actions::those(|action| self.situation.check(action).is_ok())
+            self.situation.actions()
         } else if self.style_open {
             Actions::those(|action| self.check(side, action).is_ok())
         } else {
@@ -96,6 +96,10 @@ impl Game for Baseball {
 
     fn scores(&self) -> BySide<u32> {
         self.situation.scores
+    }
+
+    fn last_throw(&self) -> Option<&'static str> {
+        Some(self.situation.last_play.as_ref().map_or("", |play| play.throw()))
     }
 
     fn is_hidden(action: Action) -> bool {

@@ -15,6 +15,7 @@
 mod action;
 mod bases;
 mod batting;
+mod commentary;
 mod dice;
 mod game;
 mod items;

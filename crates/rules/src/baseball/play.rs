@@ -56,6 +56,20 @@ pub struct Play {
 }
 
 impl Play {
+    /// The face that its die showed, or an empty text if it threw none.
+    pub fn throw(&self) -> &'static str {
+        (self.face.map(Face::name).or(self.bs_face.map(Pitch::name)))
+            .or(self.die_value.map(super::dice::pips_name))
+            .unwrap_or_default()
+    }
+
+    pub fn runs(&self) -> u32 {
+        match self.base_events.last() {
+            Some(&BaseEvent::Score { score }) => score,
+            _ => 0,
+        }
+    }
+
     pub(super) fn new(side: Side, inning: u32, action: Action) -> Play {
         Play {
             side,

@@ -59,7 +59,7 @@ pub struct Situation {
 }
 
 impl Situation {
-    pub(super) fn new(options: Options) -> Situation {
+    pub fn new(options: Options) -> Situation {
         Situation {
             options,
             inning: options.start_inning(),
@@ -75,6 +75,22 @@ impl Situation {
             items: BySide::default(),
             last_play: None,
         }
+    }
+
+    /// The situation after a play that is known with its [`Play::throw`]. So anyone can follow a
+    /// game without its secrets.
+    pub fn after(&self, action: Action, mut throw: &str) -> Option<Situation> {
+        self.winner.is_none().then_some(())?;
+        self.check(action).ok()?;
+        let mut next = self.clone();
+        // This style's die has every kind of pitch.
+        super::batting::bat(&mut next, action, &mut throw, super::Style::Bs);
+        (next.last_play.as_ref()?.throw() == throw).then_some(next)
+    }
+
+    /// What the batting side may do.
+    pub fn actions(&self) -> super::Actions {
+        super::Actions::those(|action| self.check(action).is_ok())
     }
 
     /// Whether the batter's way forward is `swing` or `read`.

@@ -72,6 +72,8 @@ pub struct NodeArgs {
     models: Models,
     #[command(flatten, next_help_heading = "Games")]
     games: Games,
+    #[command(flatten, next_help_heading = "Rooms")]
+    rooms: Rooms,
     #[command(flatten, next_help_heading = "Limits")]
     limits: Limits,
     #[command(flatten, next_help_heading = "Several nodes")]
@@ -141,6 +143,24 @@ struct Models {
 }
 
 #[derive(clap::Args)]
+struct Rooms {
+    /// Let a pull agent's key work only once you have approved it
+    #[arg(long, env = "OUTFLANK_APPROVE_AGENTS", value_parser = BoolishValueParser::new())]
+    approve_agents: bool,
+    /// A word to refuse in names and chat; may be repeated
+    #[arg(long, env = "OUTFLANK_BLOCK_WORD", value_name = "WORD", value_delimiter = ',')]
+    block_word: Vec<String>,
+    /// Seconds that a room waits for a player, or for a move unless it has its own clock
+    #[arg(long, env = "OUTFLANK_ROOM_PATIENCE", value_name = "SECONDS", default_value_t = usual().room_patience.as_secs())]
+    #[arg(value_parser = value_parser!(u64).range(1..=86_400))]
+    room_patience: u64,
+    /// Seconds that a pull agent counts as online after a call, and a room stays open after its game
+    #[arg(long, env = "OUTFLANK_ROOM_GRACE", value_name = "SECONDS", default_value_t = usual().room_grace.as_secs())]
+    #[arg(value_parser = value_parser!(u64).range(1..=86_400))]
+    room_grace: u64,
+}
+
+#[derive(clap::Args)]
 struct Donations {
     /// mainnet or testnet
     #[arg(long, env = "OUTFLANK_NEAR_NETWORK", value_name = "NETWORK", default_value_t)]
@@ -166,7 +186,7 @@ struct Donations {
 struct Games {
     /// The games to offer; the first is on the front page
     #[arg(long = "games", env = "OUTFLANK_GAMES", value_name = "GAME,…", value_delimiter = ',')]
-    #[arg(default_values_t = usual().games, value_parser = game_parser(Settings::possible_games()))]
+    #[arg(default_values_t = usual().games, value_parser = game_parser(GameKind::ALL.iter().copied()))]
     offered: Vec<GameKind>,
     /// A program's CPU time for one move
     #[arg(long, env = "OUTFLANK_MOVE_TIME_MS", value_name = "MS", default_value_t = usual().program_limits.time_ms)]
@@ -261,6 +281,10 @@ impl NodeArgs {
             build_bytes: u64::from(limits.build_mb) << 20,
             top_level: games.top_level.unwrap_or(usual().top_level),
             review_percent: games.review_percent,
+            room_patience: Duration::from_secs(self.rooms.room_patience),
+            room_grace: Duration::from_secs(self.rooms.room_grace),
+            approve_agents: self.rooms.approve_agents,
+            blocked_words: self.rooms.block_word.clone(),
             recount_after: Duration::from_secs(games.recount_after),
             patience: Duration::from_secs(games.abandon_after),
             replay_after: Duration::from_secs(games.replay_after),

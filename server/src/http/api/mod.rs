@@ -1,6 +1,7 @@
 //! `/api/v1`. Each handler carries its own part of the OpenAPI document.
 
 mod agents;
+mod cups;
 mod donations;
 mod events;
 mod games;
@@ -9,6 +10,7 @@ mod ladder;
 mod operator;
 mod owners;
 mod programs;
+mod rooms;
 
 use arena::Arena;
 use axum::Router;
@@ -78,6 +80,20 @@ pub fn router() -> Router<Arena> {
         .routes(routes!(games::resign))
         .routes(routes!(games::autopilot))
         .routes(routes!(games::note))
+        .routes(routes!(owners::rotate_key))
+        .routes(routes!(rooms::lobby, rooms::host))
+        .routes(routes!(rooms::room))
+        .routes(routes!(rooms::sit))
+        .routes(routes!(rooms::chat))
+        .routes(routes!(cups::create))
+        .routes(routes!(cups::cup, cups::cancel))
+        .routes(routes!(cups::start))
+        .routes(routes!(cups::sign_up))
+        .routes(routes!(cups::withdraw))
+        .routes(routes!(cups::games))
+        .routes(routes!(cups::games_csv))
+        .routes(routes!(cups::results_csv))
+        .routes(routes!(events::news))
         .routes(routes!(events::follow))
         .split_for_parts();
     add_what_routes_share(&mut document);

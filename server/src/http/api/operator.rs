@@ -5,7 +5,7 @@ use model::{AgentId, Ruled, Ruling};
 use super::Reply;
 use crate::http::extract::{Bearer, Json, Path};
 
-const OPERATOR_TOKEN: &str = "the operator's token";
+pub const OPERATOR_TOKEN: &str = "the operator's token";
 
 /// Check the operator's token
 #[utoipa::path(
@@ -16,7 +16,7 @@ pub async fn check(State(arena): State<Arena>, bearer: Bearer) -> Reply<()> {
     Ok(Json(arena.must_be_operator(bearer.required(OPERATOR_TOKEN)?)?))
 }
 
-/// Disable, enable or delete an agent, or reset its PIN, with the operator's token as bearer
+/// Disable, enable, approve or delete an agent, or set its role or PIN, with the operator's token as bearer
 #[utoipa::path(
     post, path = "/admin/agents/{id}", tag = "operator", security(("bearer" = [])),
     params(("id" = AgentId, Path)),

@@ -169,3 +169,19 @@ pub async fn test_edit(
 ) -> Reply<MoveNote> {
     Ok(Json(arena.try_draft(&draft, Some((&id, bearer.required(OWNER_TOKEN)?)), origin).await?))
 }
+
+/// Replace a pull agent's key, with its owner's token as bearer
+///
+/// The old key stops working at once.
+#[utoipa::path(
+    post, path = "/agents/{id}/key", tag = "owners", security(("bearer" = [])),
+    params(("id" = AgentId, Path)),
+    responses((status = OK, body = model::Credentials))
+)]
+pub async fn rotate_key(
+    State(arena): State<Arena>,
+    Path(id): Path<AgentId>,
+    bearer: Bearer,
+) -> Reply<model::Credentials> {
+    Ok(Json(arena.rotate_key(&id, bearer.required(OWNER_TOKEN)?).await?))
+}
