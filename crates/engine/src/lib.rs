@@ -9,6 +9,8 @@ mod tictactoe;
 mod trap_gomoku;
 mod xgame;
 
+use std::time::Duration;
+
 use rand::{Rng, RngExt};
 use rules::{Game, GameKind, with_game};
 
@@ -22,6 +24,9 @@ pub enum House {
     Offensive,
     /// Only in a game whose [`Searched::STYLES`] has it.
     Defensive,
+    /// The engine at full strength, with this many milliseconds a move. No arena fields it, as its
+    /// strength depends on the machine.
+    Timed(u32),
 }
 
 /// A house player as one game offers it.
@@ -57,6 +62,7 @@ impl House {
             House::Level(level) => format!("engine-{level}"),
             House::Offensive => "offensive".into(),
             House::Defensive => "defensive".into(),
+            House::Timed(ms) => format!("engine-{ms}ms"),
         }
     }
 
@@ -73,6 +79,7 @@ impl House {
             House::Random => by_chance(actions, rng),
             House::Level(level) => G::search(level, view, actions, rng),
             House::Offensive | House::Defensive => G::in_style(self, view, actions, rng),
+            House::Timed(ms) => G::in_time(Duration::from_millis(ms.into()), view, actions, rng),
         }
     }
 }
@@ -97,6 +104,16 @@ pub trait Searched: Game {
         actions: Self::Actions,
         rng: &mut impl Rng,
     ) -> Self::Action;
+
+    /// The best move that `time` allows. A game that has no search by the clock plays its top level.
+    fn in_time(
+        _time: Duration,
+        view: &Self::View,
+        actions: Self::Actions,
+        rng: &mut impl Rng,
+    ) -> Self::Action {
+        Self::search(Self::LEVELS.len() as u8, view, actions, rng)
+    }
 
     /// The move of one of [`Searched::STYLES`]. A game without any plays as its weakest level.
     fn in_style(

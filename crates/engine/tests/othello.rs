@@ -1,13 +1,13 @@
 use std::collections::HashSet;
-use std::path::Path;
+use std::ops::ControlFlow;
 
-use engine::othello::{Solution, solve};
+use engine::othello::{Cancelled, Effort, Engine, Progress, Weights, unwatched};
 use engine::{House, Searched};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
-use rules::othello::{Move, Othello, Position};
+use rules::othello::{Move, Othello, Portable, Position};
 use rules::{BySide, Game, Side};
 
 const TOP: u8 = Othello::LEVELS.len() as u8;
@@ -32,25 +32,31 @@ fn choice(level: u8, game: &Othello, seed: u64) -> Move {
     House::Level(level).choose::<Othello>(game, game.actions(game.to_move().unwrap()), &mut rng)
 }
 
-fn after(position: Position, action: Move) -> Position {
-    match action {
-        Move::Place(square) => position.play_unchecked(square),
-        Move::Pass => position.pass(),
-    }
+fn solve(position: Position) -> Option<(Move, i32)> {
+    let best = Engine::with_memory(256).best(position, Effort::EXACT, &mut unwatched).unwrap()?;
+    assert!(best.exact);
+    Some((best.action, best.discs as i32))
 }
 
-fn minimax(position: Position) -> i32 {
-    if let Some(best) = position.legal().map(|at| -minimax(position.play_unchecked(at))).max() {
-        return best;
+/// Plain alpha-beta, with no table, ranking or shortcut to share a fault with the solver.
+fn reference(position: Position, mut alpha: i32, beta: i32) -> i32 {
+    if position.legal().len() == 0 && position.pass().legal().len() > 0 {
+        return -reference(position.pass(), -beta, -alpha);
     }
-    if position.pass().legal().len() > 0 {
-        return -minimax(position.pass());
+    if position.legal().len() == 0 {
+        return match (position.mover.count_ones() as i32, position.opponent.count_ones() as i32) {
+            (own, other) if own > other => 64 - 2 * other,
+            (own, other) if own < other => 2 * own - 64,
+            _ => 0,
+        };
     }
-    match (position.mover.count_ones() as i32, position.opponent.count_ones() as i32) {
-        (own, other) if own > other => 64 - 2 * other,
-        (own, other) if own < other => 2 * own - 64,
-        _ => 0,
+    for square in position.legal() {
+        alpha = alpha.max(-reference(position.play_unchecked(square), -beta, -alpha));
+        if alpha >= beta {
+            break;
+        }
     }
+    alpha
 }
 
 proptest! {
@@ -62,70 +68,97 @@ proptest! {
     })]
 
     #[test]
-    fn the_solver_agrees_with_minimax(seed: u64, empties in 0..=9usize) {
-        let game = random_game(seed, empties);
-        let Solution { best, margin } = solve(game.position(), u64::MAX).unwrap();
-        prop_assert_eq!(margin, minimax(game.position()));
-        prop_assert_eq!(best.is_some(), game.to_move().is_some());
-        if let Some((best, side)) = best.zip(game.to_move()) {
-            prop_assert!(game.actions(side).any(|action| action == best));
-            prop_assert_eq!(-minimax(after(game.position(), best)), margin);
+    fn exact_values_are_those_of_a_plain_search(seed: u64, empties in 0..=11usize, kilobytes in 0..64usize) {
+        let (game, mut engine) = (random_game(seed, empties), Engine::with_memory(kilobytes));
+        let position = game.position();
+        // Estimates that are left in the table must not pass for results.
+        engine.values(position, Effort { depth: 9, exact_from: 0 }, &mut unwatched).unwrap();
+        let values = engine.values(position, Effort::EXACT, &mut unwatched).unwrap();
+        prop_assert_eq!(values.len(), game.to_move().map_or(0, |side| game.actions(side).len()));
+        for value in &values {
+            let lead = -reference(position.after_unchecked(value.action), -65, 65);
+            prop_assert_eq!((value.discs, value.exact), (lead as f32, true));
+            let judged = engine.judge(position, value.action, Effort::EXACT, &mut unwatched).unwrap();
+            prop_assert_eq!((judged.played, judged.best.discs), (*value, values[0].discs));
+        }
+        prop_assert_eq!(solve(position).map(|best| best.1), values.first().map(|best| best.discs as i32));
+    }
+
+    #[test]
+    fn a_turned_board_is_worth_the_same_on_every_path(seed: u64, empties in 0..=60usize) {
+        let (position, weights) = (random_game(seed, empties).position(), Weights::trained());
+        let worth = rules::with_generator!(generator => weights.evaluate(generator, position));
+        for image in position.images() {
+            prop_assert_eq!(weights.evaluate(Portable, image), worth);
         }
     }
 
     #[test]
     fn upper_levels_lose_no_disc_in_their_endgame(
         seed: u64,
-        (level, empties) in prop_oneof![Just((4, 8)), Just((5, 11)), Just((6, 11))],
+        (level, empties) in prop_oneof![Just((4, 8)), Just((5, 10)), Just((6, 10))],
     ) {
         let game = random_game(seed, empties);
         prop_assume!(game.to_move().is_some());
-        let margin = |position| solve(position, u64::MAX).unwrap().margin;
-        let next = after(game.position(), choice(level, &game, seed));
+        let margin = |position| reference(position, -65, 65);
+        let next = game.position().after_unchecked(choice(level, &game, seed));
         prop_assert_eq!(-margin(next), margin(game.position()));
     }
 }
 
 #[test]
 fn empty_squares_count_for_the_winner_of_a_wipe_out() {
-    let solution = solve(Position { mover: 0b001, opponent: 0b010 }, u64::MAX).unwrap();
-    assert_eq!(solution, Solution { best: "c1".parse().ok(), margin: 64 });
+    assert_eq!(
+        solve(Position { mover: 0b001, opponent: 0b010 }),
+        Some(("c1".parse().unwrap(), 64))
+    );
 }
 
+/// Sixteen squares are enough for every stage of the solver, the selective one included.
 #[test]
-fn the_solver_gives_up_when_its_nodes_are_spent() {
-    assert_eq!(solve(Position::START, 100_000), None);
-}
-
-#[test]
-fn the_solver_and_the_top_level_find_the_published_fforum_answers() {
-    let Some(data) = std::env::var_os("OUTFLANK_TEST_DATA") else {
-        return eprintln!("skipped: OUTFLANK_TEST_DATA is not set");
-    };
-    let problems = std::fs::read_to_string(Path::new(&data).join("fforum-1-19.obf")).unwrap();
-    assert_eq!(problems.lines().count(), 19);
-    for line in problems.lines() {
-        let (cells, mover) = (&line.as_bytes()[..64], line.as_bytes()[65]);
-        let discs = |mark| (0..64).map(|at| u64::from(cells[at] == mark) << at).sum();
-        let other = if mover == b'X' { b'O' } else { b'X' };
-        let position = Position { mover: discs(mover), opponent: discs(other) };
-        let published: Vec<(Move, i32)> = line
-            .split(';')
-            .filter_map(|field| field.trim().split_once(':'))
-            .map(|(action, margin)| (action.parse().unwrap(), margin.parse().unwrap()))
-            .collect();
-
-        let Solution { best, margin } = solve(position, u64::MAX).unwrap();
-        assert_eq!(margin, published[0].1, "{line}");
-        assert!(published.contains(&(best.unwrap(), margin)), "{line}");
-        let played = choice(TOP, &Othello::from_position(position, Side::First), 0);
-        assert!(published.contains(&(played, margin)), "{line}");
+fn a_longer_endgame_has_the_result_of_a_plain_search() {
+    for seed in 0..3 {
+        let position = play(BySide([House::Level(4); 2]), seed, 16).position();
+        let (best, lead) = solve(position).unwrap();
+        assert_eq!(reference(position, lead - 1, lead + 1), lead);
+        assert!(reference(position.after_unchecked(best), -lead, 1 - lead) <= -lead);
     }
 }
 
 #[test]
+fn the_evaluation_foresees_solved_endgames() {
+    let miss = |seed| {
+        let position = play(BySide([House::Level(4); 2]), seed, 14).position();
+        let guess = Engine::with_memory(16).best(
+            position,
+            Effort { depth: 2, exact_from: 0 },
+            &mut unwatched,
+        );
+        let lead = solve(position)?.1 as f32;
+        Some([guess.unwrap()?.discs - lead, lead].map(f32::abs))
+    };
+    let misses: Vec<_> = (0..100).filter_map(miss).collect();
+    let [off, even] = [0, 1].map(|way| misses.iter().map(|miss| miss[way]).sum::<f32>());
+    assert!(off < even / 2.0, "it is off by {off} discs in all, and guessing a draw by {even}");
+}
+
+#[test]
+fn a_watch_sees_progress_and_cancels() {
+    let mut seen = Vec::new();
+    let mut watch = |progress: Progress| {
+        seen.push(progress.nodes);
+        if seen.len() % 5 == 0 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    };
+    let mut engine = Engine::new();
+    assert_eq!(engine.values(Position::START, Effort::EXACT, &mut watch), Err(Cancelled));
+    let so_far = engine.best_so_far(Position::START, &mut watch);
+    assert!(Position::START.legal().any(|square| so_far == Some(Move::Place(square))));
+    assert!(seen.len() == 10 && seen[..5].is_sorted() && seen[4] > 0);
+}
+
+#[test]
 fn each_level_wins_most_games_against_the_one_below() {
-    for (level, games) in (1..=TOP).zip([200, 100, 100, 50, 18, 3]) {
+    for (level, games) in (1..=TOP).zip([200, 100, 100, 50, 30, 6]) {
         let below = if level > 1 { House::Level(level - 1) } else { House::Random };
         let is_won = |&seed: &u64| {
             let upper = Side::BOTH[seed as usize % 2];

@@ -10,7 +10,7 @@ use crate::{Dice, spaced};
 
 /// The discs played before each question.
 const STAGES: std::ops::Range<usize> = 4..54;
-const EFFORT: Effort = Effort::DEEP;
+const EFFORT: Effort = Effort { depth: 16, exact_from: 22 };
 
 pub fn set(dice: &mut Dice) -> Result<String, Cancelled> {
     STAGES.progress().map(|stage| question(stage, dice)).collect()
@@ -37,7 +37,7 @@ fn question(stage: usize, dice: &mut Dice) -> Result<String, Cancelled> {
 fn play(stage: usize, dice: &mut Dice) -> (Vec<Move>, Othello) {
     let (mut moves, mut game) = (Vec::new(), Othello::default());
     while let Some(side) = game.to_move().filter(|_| game.position().empty().len() > 60 - stage) {
-        let action = House::Level(2).choose::<Othello>(&game, game.actions(side), dice);
+        let action = House::Level(3).choose::<Othello>(&game, game.actions(side), dice);
         game.apply(side, action).expect("the house plays legally");
         moves.push(action);
     }

@@ -1,7 +1,10 @@
 //! Makes the files in `crates/engine/data`. Every command is seeded, and repeats its result.
 
 mod exam;
+mod fit;
 mod openings;
+mod selfplay;
+mod weights;
 
 use std::path::PathBuf;
 
@@ -27,6 +30,11 @@ struct Args {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Learns the evaluation from self-play, starting from nothing
+    Weights {
+        #[arg(long, env = "OUTFLANK_GAMES", default_value_t = 480_000)]
+        games: usize,
+    },
     /// Finds near-even openings
     Openings,
     /// Picks the exam's positions and values their moves
@@ -37,8 +45,9 @@ fn main() -> anyhow::Result<()> {
     let args = Args::parse();
     let dice = &mut Dice::seed_from_u64(args.seed);
     let (name, contents) = match args.command {
-        Command::Openings => ("openings.txt", openings::find(dice)?),
-        Command::Exam => ("exam.txt", exam::set(dice)?),
+        Command::Weights { games } => ("weights.bin", weights::learn(games, dice)?),
+        Command::Openings => ("openings.txt", openings::find(dice)?.into()),
+        Command::Exam => ("exam.txt", exam::set(dice)?.into()),
     };
     let path = args.into.join(name);
     std::fs::write(&path, contents).with_context(|| format!("cannot write {}", path.display()))

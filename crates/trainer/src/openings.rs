@@ -11,8 +11,9 @@ use crate::{Dice, spaced};
 
 const OPENINGS: usize = 3000;
 const MOVES: usize = 8;
-/// Each look and the lead that it allows. The first only saves time.
-const SIEVES: [(Effort, f32); 1] = [(Effort::QUICK, 2.0)];
+/// Each look and the lead that it allows. All but the last only save time.
+const SIEVES: [(Effort, f32); 3] =
+    [(Effort::QUICK, 4.0), (Effort::STEADY, 3.0), (Effort::DEEP, 2.0)];
 
 pub fn find(dice: &mut Dice) -> Result<String, Cancelled> {
     let (mut engine, mut seen, mut lines) = (Engine::new(), HashSet::new(), Vec::new());
@@ -24,7 +25,8 @@ pub fn find(dice: &mut Dice) -> Result<String, Cancelled> {
         }
         seen.extend(position.images());
         for (effort, lead) in SIEVES {
-            if engine.values(position, effort, &mut unwatched)?[0].discs.abs() > lead {
+            let best = engine.best(position, effort, &mut unwatched)?;
+            if best.is_none_or(|best| best.discs.abs() > lead) {
                 continue 'openings;
             }
         }

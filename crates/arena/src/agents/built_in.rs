@@ -28,6 +28,7 @@ fn house(settings: &Settings) -> Vec<BuiltIn> {
                 House::Random => "Random agent".into(),
                 House::Level(level) if level > settings.top_level => continue,
                 House::Level(level) => format!("Engine level {level}"),
+                House::Timed(_) => continue,
                 House::Offensive => "Offensive agent".into(),
                 House::Defensive => "Defensive agent".into(),
             };

@@ -177,6 +177,7 @@ impl From<House> for Recipe {
         match house {
             House::Random => Recipe::Random,
             House::Level(level) => Recipe::Engine { level },
+            House::Timed(_) => unreachable!("no arena fields it"),
             House::Offensive => Recipe::Offensive,
             House::Defensive => Recipe::Defensive,
         }

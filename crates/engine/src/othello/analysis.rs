@@ -1,14 +1,13 @@
 //! What the engine answers: the values of moves, in discs.
 
-use std::ops::ControlFlow;
+use std::sync::Arc;
 
 use rules::othello::{Move, Position};
-use rules::with_generator;
 
-use super::endgame::End;
-use super::evaluation::DISC;
-use super::midgame::Depth;
-use super::search::{INFINITY, Search};
+use super::evaluation::Weights;
+use super::root::Candidate;
+use super::search::{Cancelled, Search, Watch};
+use super::table::Table;
 
 /// How hard the engine looks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,9 +22,11 @@ impl Effort {
     /// Tens of milliseconds for all of a game.
     pub const QUICK: Effort = Effort { depth: 4, exact_from: 12 };
     /// A few tenths of a second for all of a game.
-    pub const STEADY: Effort = Effort { depth: 6, exact_from: 14 };
+    pub const STEADY: Effort = Effort { depth: 8, exact_from: 16 };
     /// Seconds for all of a game.
-    pub const DEEP: Effort = Effort { depth: 8, exact_from: 18 };
+    pub const DEEP: Effort = Effort { depth: 12, exact_from: 20 };
+    /// To the end, however long it takes: seconds with 24 empty squares, and years with 50.
+    pub const EXACT: Effort = Effort { depth: 60, exact_from: 64 };
 }
 
 /// A move, and the final lead in discs that its player can expect after it.
@@ -52,28 +53,6 @@ impl Judged {
     }
 }
 
-/// How far the answer to one question has come.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Progress {
-    /// The moves dealt with, out of `moves`.
-    pub done: usize,
-    pub moves: usize,
-    /// The positions visited.
-    pub nodes: u64,
-}
-
-/// Told of progress every few milliseconds. It cancels the work by returning `Break`.
-pub type Watch<'a> = &'a mut dyn FnMut(Progress) -> ControlFlow<()>;
-
-/// The [`Watch`] that never cancels: pass `&mut unwatched`.
-pub fn unwatched(_: Progress) -> ControlFlow<()> {
-    ControlFlow::Continue(())
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("the search was cancelled")]
-pub struct Cancelled;
-
 /// A searcher and what it remembers. Keep one for a run of questions, such as a game's moves.
 ///
 /// ```
@@ -85,12 +64,33 @@ pub struct Cancelled;
 /// assert!(!values[0].exact);
 /// # Ok::<(), engine::othello::Cancelled>(())
 /// ```
-#[derive(Default)]
-pub struct Engine {}
+pub struct Engine {
+    weights: Arc<Weights>,
+    table: Table,
+}
+
+impl Default for Engine {
+    fn default() -> Engine {
+        Engine::new()
+    }
+}
 
 impl Engine {
+    /// With 4 MB of memory, which is enough for [`Effort::DEEP`].
     pub fn new() -> Engine {
-        Engine {}
+        Engine::with_memory(4096)
+    }
+
+    pub fn with_memory(kilobytes: usize) -> Engine {
+        Engine::with_weights(Weights::trained(), kilobytes)
+    }
+
+    pub fn with_weights(weights: Arc<Weights>, kilobytes: usize) -> Engine {
+        Engine { weights, table: Table::new(kilobytes) }
+    }
+
+    pub(super) fn search<'a>(&'a mut self, watch: Watch<'a>) -> Search<'a> {
+        Search::new(&self.weights, &mut self.table, watch)
     }
 
     /// The value of every legal move, best first: a lone pass if the mover has no square, and
@@ -101,30 +101,38 @@ impl Engine {
         effort: Effort,
         watch: Watch,
     ) -> Result<Vec<MoveValue>, Cancelled> {
-        let mut moves: Vec<_> =
-            position.legal().map(|at| (Move::Place(at), position.play_unchecked(at))).collect();
-        if moves.is_empty() && position.pass().legal().0 != 0 {
-            moves.push((Move::Pass, position.pass()));
+        let (mut search, mut moves) = (self.search(watch), Candidate::all(position));
+        search.progress.moves = moves.len();
+        for candidate in &mut moves {
+            search.value(position, candidate, effort)?;
+            search.progress.done += 1;
         }
-        let exact = position.empty().len() <= effort.exact_from.into();
-        let mut values = Vec::new();
-        for (done, &(action, child)) in moves.iter().enumerate() {
-            if watch(Progress { done, moves: moves.len(), nodes: 0 }).is_break() {
-                return Err(Cancelled);
-            }
-            let value = with_generator!(generator => {
-                let mut search = Search::new(generator, u64::MAX);
-                if exact {
-                    search.value(child, End, -INFINITY, INFINITY).map(|margin| margin * DISC)
-                } else {
-                    search.value(child, Depth(effort.depth.max(1) - 1), -INFINITY, INFINITY)
-                }
-            });
-            let discs = (-value.map_err(|_| Cancelled)? as f32 / DISC as f32).clamp(-64.0, 64.0);
-            values.push(MoveValue { action, discs, exact });
-        }
+        let mut values: Vec<_> = moves.iter().map(Candidate::valued).collect();
         values.sort_by(|a, b| b.discs.total_cmp(&a.discs));
         Ok(values)
+    }
+
+    /// One of the best moves; `None` if the game is over.
+    pub fn best(
+        &mut self,
+        position: Position,
+        effort: Effort,
+        watch: Watch,
+    ) -> Result<Option<MoveValue>, Cancelled> {
+        let mut moves = Candidate::all(position);
+        self.search(watch).promote_best(position, &mut moves, effort)?;
+        Ok(moves.first().map(Candidate::valued))
+    }
+
+    /// The best move found by the time that `watch` cancels or the game is solved; `None` if the
+    /// game is over. A watch that reads a clock gives the engine a time a move.
+    pub fn best_so_far(&mut self, position: Position, watch: Watch) -> Option<Move> {
+        let mut moves = Candidate::all(position);
+        if moves.len() > 1 {
+            // Being cancelled is how it is meant to end.
+            let _ = self.search(watch).promote_best(position, &mut moves, Effort::EXACT);
+        }
+        moves.first().map(|best| best.action)
     }
 
     /// Values only `played`, which must be legal, and the best move: several times less work than
@@ -136,8 +144,14 @@ impl Engine {
         effort: Effort,
         watch: Watch,
     ) -> Result<Judged, Cancelled> {
-        let values = self.values(position, effort, watch)?;
-        let played = *values.iter().find(|value| value.action == played).expect("it is legal");
-        Ok(Judged { played, best: if values[0].discs > played.discs { values[0] } else { played } })
+        let (mut search, mut moves) = (self.search(watch), Candidate::all(position));
+        moves.sort_by_key(|candidate| candidate.action != played);
+        search.promote_best(position, &mut moves, effort)?;
+        let mut own = *moves.iter().find(|own| own.action == played).expect("the move is legal");
+        if moves[0].action != played {
+            search.value(position, &mut own, effort)?;
+        }
+        let (played, best) = (own.valued(), moves[0].valued());
+        Ok(Judged { played, best: if best.discs > played.discs { best } else { played } })
     }
 }

@@ -1,84 +1,112 @@
-use rules::othello::{Generator, Move, Position};
-use rules::with_generator;
+//! Searches to the end of the game.
+//!
+//! Final leads are even, so every search asks only on which side of an odd `bar` the lead is, and
+//! answers with a bound in discs that is on that side.
 
-use super::evaluation::CORNERS;
-use super::midgame::Depth;
-use super::search::{Horizon, INFINITY, OutOfNodes, Search};
+use rules::othello::{Generator, Position, Squares};
 
-/// The outcome of perfect play.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Solution {
-    /// One of the best moves; `None` if the game is over.
-    pub best: Option<Move>,
-    /// The mover's final lead in discs, with any empty squares counted for the winner.
-    pub margin: i32,
-}
+use super::evaluation::{DISC, final_lead};
+use super::last_moves::{FEW, odd_quarters};
+use super::ordering::{Look, Ranked};
+use super::search::{Cancelled, Horizon, Search};
+use super::stability::ceiling;
 
-/// Solves a position, or gives up after visiting `nodes` positions.
-pub fn solve(position: Position, nodes: u64) -> Option<Solution> {
-    with_generator!(generator => solve_with(Search::new(generator, nodes), position)).ok()
-}
+/// From this many empty squares, a position is worth shortcuts: looking its moves up in the table,
+/// and in a `Likely` search guessing its value.
+const LOOKS_UP_FROM: u8 = 11;
+/// From this many, its moves are ranked by the evaluation.
+const EVALUATES_FROM: u8 = 13;
 
-fn solve_with(
-    mut search: Search<impl Generator>,
-    position: Position,
-) -> Result<Solution, OutOfNodes> {
-    let mut moves: Vec<_> = position.legal().map(|square| (square, 0)).collect();
-    if moves.is_empty() {
-        let margin = search.value(position, End, -INFINITY, INFINITY)?;
-        return Ok(Solution {
-            best: (position.pass().legal().0 != 0).then_some(Move::Pass),
-            margin,
-        });
-    }
-    search.promote_best(position, &mut moves, Depth(4))?;
-    let margin = search.promote_best(position, &mut moves, End)?;
-    Ok(Solution { best: Some(Move::Place(moves[0].0)), margin })
-}
-
-/// Looks to the end of the game. Its values are final margins, in discs.
-#[derive(Clone, Copy)]
-pub struct End;
-
-impl Horizon for End {
+impl Search<'_> {
+    /// A bound on the mover's final lead. `horizon` is `Likely` or `Exact`.
     #[inline(always)]
-    fn nearer(self) -> End {
-        End
-    }
-
-    /// With one square left, its flips are the whole answer.
-    #[inline(always)]
-    fn leaf(self, generator: impl Generator, position: Position) -> Option<i32> {
-        let mut empty = position.empty();
-        let last = empty.next().filter(|_| empty.0 == 0)?;
-        let lead = 2 * position.mover.count_ones() as i32 - 63;
-        let gained = generator.flips(position, last).len() as i32;
-        if gained > 0 {
-            return Some(lead + 2 * gained + 1);
+    pub(super) fn endgame(
+        &mut self,
+        generator: impl Generator,
+        position: Position,
+        horizon: Horizon,
+        bar: i32,
+    ) -> Result<i32, Cancelled> {
+        if position.empty().len() <= FEW {
+            return Ok(self.last_moves(generator, position, bar));
         }
-        let lost = generator.flips(position.pass(), last).len() as i32;
-        (lost > 0).then_some(lead - 2 * lost - 1)
+        generator.apart(
+            #[inline(always)]
+            move || self.many_moves(generator, position, horizon, bar),
+        )
     }
 
     #[inline(always)]
-    fn finished(margin: i32) -> i32 {
-        margin
-    }
+    fn many_moves(
+        &mut self,
+        generator: impl Generator,
+        position: Position,
+        horizon: Horizon,
+        bar: i32,
+    ) -> Result<i32, Cancelled> {
+        self.visit()?;
+        if let Some(ceiling) = ceiling(position, bar) {
+            return Ok(ceiling);
+        }
+        let mut moves = generator.legal(position);
+        if moves.0 == 0 {
+            if generator.legal(position.pass()).0 == 0 {
+                return Ok(final_lead(position));
+            }
+            return Ok(-self.endgame(generator, position.pass(), horizon, -bar)?);
+        }
+        let empties = position.empty().len() as u8;
+        let horizon = if empties < LOOKS_UP_FROM { Horizon::Exact } else { horizon };
+        let draft = horizon.draft();
+        let entry = self.table.get(position);
+        if let Some(value) = entry.and_then(|entry| entry.settles(draft, bar * DISC, bar * DISC)) {
+            return Ok(value / DISC);
+        }
+        let mut first = entry.and_then(|entry| entry.best);
 
-    #[inline(always)]
-    fn ranks_moves(self, position: Position) -> bool {
-        position.empty().len() > 4
-    }
+        if empties >= LOOKS_UP_FROM {
+            // Any move that is already known to be good enough saves the search.
+            for square in moves {
+                self.table.prefetch(generator.play_unchecked(position, square));
+            }
+            for square in moves {
+                let entry = self.table.get(generator.play_unchecked(position, square));
+                let known = entry.and_then(|entry| entry.settles(draft, -bar * DISC, -bar * DISC));
+                if let Some(value) = known.filter(|value| -value > bar * DISC) {
+                    return Ok(-value / DISC);
+                }
+            }
+        }
+        if horizon == Horizon::Likely {
+            let depth = empties.saturating_sub(8) / 6 * 2 + empties % 2;
+            let doubt = 9 * DISC - 2 * i32::from(depth);
+            if let Some(is_above) = self.foresee(generator, position, depth, bar * DISC, doubt)? {
+                return Ok(if is_above { bar + 1 } else { bar - 1 });
+            }
+        }
 
-    /// A move that leaves few replies has a small tree, and is often the best too. Far from the
-    /// end a wrong guess costs enough to pay for a short search.
-    #[inline(always)]
-    fn rank(self, search: &mut Search<impl Generator>, child: Position) -> Result<i32, OutOfNodes> {
-        let replies = search.generator.legal(child).0;
-        let freedom = (replies.count_ones() + (replies & CORNERS).count_ones()) as i32;
-        let Some(spare) = child.empty().len().checked_sub(10) else {
-            return Ok(2 * freedom - (child.opponent & CORNERS).count_ones() as i32);
+        let look = match empties.checked_sub(EVALUATES_FROM) {
+            None => Look::Replies { favoured: odd_quarters(position) },
+            Some(spare) => Look::Ahead { depth: spare / 3, reply: 24 },
         };
-        Ok(32 * freedom + search.value(child, Depth(spare as u8 / 3), -INFINITY, INFINITY)?)
+        let (mut ranked, mut best) = (Ranked::default(), None);
+        while best.is_none_or(|(best, _)| best < bar) {
+            let (square, child) = if let Some(square) = first.take() {
+                moves.0 ^= square.bit();
+                (square, generator.play_unchecked(position, square))
+            } else {
+                let rest = (position, std::mem::replace(&mut moves, Squares(0)));
+                self.rank(generator, &mut ranked, rest, look, bar * DISC)?;
+                let Some(next) = ranked.take() else { break };
+                next
+            };
+            let lead = -self.endgame(generator, child, horizon, -bar)?;
+            if best.is_none_or(|(best, _)| lead > best) {
+                best = Some((lead, square));
+            }
+        }
+        let (lead, square) = best.expect("there is a move");
+        self.table.put(position, draft, [bar * DISC; 2], (lead * DISC, square));
+        Ok(lead)
     }
 }

@@ -1,70 +1,75 @@
-//! A guess at who is winning, from what a club player looks at. The weights are set by hand.
+//! A guess at the final lead: the sum of a position's weights.
+
+use std::sync::{Arc, LazyLock};
 
 use rules::othello::{Generator, Position};
 
-/// The unit of an evaluation: roughly one disc of the final margin.
-pub const DISC: i32 = 16;
+use super::patterns::{ENTRIES, Patterns, STAGES, stage, weight_numbers};
 
-pub const CORNERS: u64 = 0x8100_0000_0000_0081;
-const TOP_AND_BOTTOM: u64 = 0xff00_0000_0000_00ff;
-const LEFT: u64 = 0x0101_0101_0101_0101;
-const RIGHT: u64 = 0x8080_8080_8080_8080;
-const RIM: u64 = TOP_AND_BOTTOM | LEFT | RIGHT;
+/// One disc of the final lead, in the unit of weights and of the search.
+pub const DISC: i32 = 8;
 
-/// What a number of legal moves is worth. The first few matter most: without them a side must
-/// play whatever is left.
-const MOBILITY: [i32; 21] = [
-    0, 50, 88, 118, 143, 164, 182, 198, 213, 227, 240, 252, 263, 273, 282, 290, 297, 303, 308, 312,
-    315,
-];
-const CORNER: i32 = 110;
-/// A disc on the rim that can never be flipped, corners included.
-const ANCHORED: i32 = 22;
-/// A disc diagonally next to an empty corner, which tends to give that corner away.
-const X_SQUARE: i32 = -90;
-/// A disc on the rim next to an empty corner.
-const C_SQUARE: i32 = -22;
-/// A disc next to an empty square, which offers the other side moves later.
-const FRONTIER: i32 = -9;
-
-/// The position's worth to the side to move.
-#[inline(always)]
-pub fn evaluate(generator: impl Generator, position: Position) -> i32 {
-    assets(generator, position) - assets(generator, position.pass())
+pub struct Weights {
+    patterns: Patterns,
+    stages: Box<[[i8; ENTRIES]; STAGES]>,
 }
 
-#[inline(always)]
-fn assets(generator: impl Generator, position: Position) -> i32 {
-    let (discs, empty) = (position.mover, position.empty().0);
-    let count = |squares: u64| (discs & squares).count_ones() as i32;
-    let by_open_corner = around(empty & CORNERS);
-    MOBILITY[generator.legal(position).len().min(MOBILITY.len() - 1)]
-        + CORNER * count(CORNERS)
-        + ANCHORED * count(anchored(discs))
-        + X_SQUARE * count(by_open_corner & !RIM)
-        + C_SQUARE * count(by_open_corner & RIM)
-        + FRONTIER * count(around(empty))
-}
-
-/// The squares and all their neighbours.
-#[inline(always)]
-fn around(squares: u64) -> u64 {
-    let row = squares | beside(squares);
-    row | row << 8 | row >> 8
-}
-
-#[inline(always)]
-fn beside(squares: u64) -> u64 {
-    (squares & !RIGHT) << 1 | (squares & !LEFT) >> 1
-}
-
-/// Those of one side's discs that an unbroken line of them joins to a corner along the rim.
-#[inline(always)]
-fn anchored(discs: u64) -> u64 {
-    let (mut held, mut before) = (discs & CORNERS, 0);
-    while held != before {
-        before = held;
-        held |= discs & (beside(held) & TOP_AND_BOTTOM | (held << 8 | held >> 8) & (LEFT | RIGHT));
+impl Weights {
+    /// Those of `data/weights.bin`.
+    pub fn trained() -> Arc<Weights> {
+        static TRAINED: LazyLock<Arc<Weights>> =
+            LazyLock::new(|| Arc::new(Weights::read(include_bytes!("../../data/weights.bin"))));
+        TRAINED.clone()
     }
-    held
+
+    /// The file of some weights, each given at every stage. It holds the change from one stage to
+    /// the next, which is small and so compresses well.
+    pub fn write(weights: impl Iterator<Item = [i8; STAGES]>) -> Vec<u8> {
+        let changes = |stages: [i8; STAGES]| {
+            let mut last = 0;
+            stages.map(|weight| weight.wrapping_sub(std::mem::replace(&mut last, weight)) as u8)
+        };
+        weights.flat_map(changes).collect()
+    }
+
+    /// Panics unless `file` is what [`Weights::write`] makes of a full set.
+    pub fn read(file: &[u8]) -> Weights {
+        let (numbers, count) = weight_numbers();
+        assert_eq!(file.len(), count * STAGES, "the weights are for other patterns");
+        let mut stages = vec![[0; ENTRIES]; STAGES];
+        for (entry, number) in numbers.into_iter().enumerate() {
+            let mut weight = 0i8;
+            for (stage, &change) in stages.iter_mut().zip(&file[number as usize * STAGES..]) {
+                weight = weight.wrapping_add(change as i8);
+                stage[entry] = weight;
+            }
+        }
+        Weights { patterns: Patterns::default(), stages: stages.try_into().expect("all are there") }
+    }
+
+    /// The position's worth to the side to move. That of a finished game is exact.
+    #[inline(always)]
+    pub fn evaluate(&self, generator: impl Generator, position: Position) -> i32 {
+        let moves = generator.legal_for_both(position);
+        if moves[0].0 | moves[1].0 == 0 {
+            return DISC * final_lead(position);
+        }
+        let (weights, mut sum) = (&self.stages[stage(position)], 0i32);
+        self.patterns.entries(
+            position,
+            moves,
+            #[inline(always)]
+            // SAFETY: a group's digits are -1, 0 or 1 whatever the bits, and no count is over 64,
+            // so every entry is below `ENTRIES`.
+            |entry| sum = sum.wrapping_add(unsafe { *weights.get_unchecked(entry) }.into()),
+        );
+        sum.clamp(-63 * DISC, 63 * DISC)
+    }
+}
+
+/// The mover's lead in a finished game, with the empty squares counted for the winner. It is even.
+#[inline(always)]
+pub fn final_lead(position: Position) -> i32 {
+    let lead = position.mover.count_ones() as i32 - position.opponent.count_ones() as i32;
+    lead + lead.signum() * position.empty().len() as i32
 }

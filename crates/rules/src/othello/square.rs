@@ -67,6 +67,14 @@ impl Squares {
         self.0 & square.bit() != 0
     }
 
+    /// The squares and all their neighbours.
+    #[inline(always)]
+    pub const fn widened(self) -> Squares {
+        const LEFT: u64 = 0x0101_0101_0101_0101;
+        let row = self.0 | (self.0 << 1) & !LEFT | (self.0 & !LEFT) >> 1;
+        Squares(row | row << 8 | row >> 8)
+    }
+
     /// The set turned and mirrored in all eight ways, itself first.
     pub const fn images(self) -> [Squares; 8] {
         let mut images = [Squares(0); 8];

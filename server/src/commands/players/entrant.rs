@@ -192,6 +192,11 @@ fn level(text: &str, game: GameKind) -> anyhow::Result<House> {
     if levels == 0 {
         bail!("{game} has no engine: play against random");
     }
+    if let Some(ms) = text.to_ascii_lowercase().strip_suffix("ms") {
+        ensure!(game == GameKind::Othello, "only othello's engine plays by the clock");
+        let ms = ms.trim().parse().ok().filter(|ms| (1..=600_000).contains(ms));
+        return ms.map(House::Timed).context("write a time from engine:1ms to engine:600000ms");
+    }
     let level = text.parse().ok().filter(|&level| (1..=levels).contains(&usize::from(level)));
     level.map(House::Level).with_context(|| {
         format!("{game} has no engine level \"{text}\": write engine:1 to engine:{levels}")

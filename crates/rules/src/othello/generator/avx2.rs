@@ -37,6 +37,17 @@ impl Generator for Avx2 {
         // SAFETY: `self` comes from `detect`, which found these features.
         unsafe { enabled(work) }
     }
+
+    #[inline(always)]
+    fn apart<T>(self, work: impl FnOnce() -> T) -> T {
+        #[inline(never)]
+        #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
+        fn enabled<T>(work: impl FnOnce() -> T) -> T {
+            work()
+        }
+        // SAFETY: as in `enter`.
+        unsafe { enabled(work) }
+    }
 }
 
 /// Only an [`Avx2`] makes one, so holding it also proves that the processor has AVX2.

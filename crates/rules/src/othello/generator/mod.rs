@@ -5,6 +5,8 @@
 #[cfg(target_arch = "x86_64")]
 mod avx2;
 mod portable;
+#[cfg(target_feature = "simd128")]
+mod simd128;
 
 use std::ops::{BitAnd, BitOr, Not, Shl, Shr};
 
@@ -67,11 +69,23 @@ pub trait Generator: Copy {
     /// closure and all that it calls `#[inline(always)]`, and enter again at each recursion.
     fn enter<T>(self, work: impl FnOnce() -> T) -> T;
 
+    /// As [`Generator::enter`], but `work` stays a function of its own.
+    fn apart<T>(self, work: impl FnOnce() -> T) -> T;
+
     #[inline(always)]
     fn legal(self, position: Position) -> Squares {
         let step = self.lanes(STEPS);
         let (up, down) = runs(self, position);
         Squares((up << step | down >> step).union() & position.empty().0)
+    }
+
+    /// The mover's legal squares, and those that the opponent would have.
+    #[inline(always)]
+    fn legal_for_both(self, position: Position) -> [Squares; 2] {
+        #[cfg(target_feature = "simd128")]
+        return simd128::legal_for_both(position);
+        #[cfg(not(target_feature = "simd128"))]
+        [self.legal(position), self.legal(position.pass())]
     }
 
     /// The discs that a move on the empty `square` would flip.

@@ -18,6 +18,11 @@ impl Generator for Portable {
     fn enter<T>(self, work: impl FnOnce() -> T) -> T {
         work()
     }
+
+    #[inline(never)]
+    fn apart<T>(self, work: impl FnOnce() -> T) -> T {
+        work()
+    }
 }
 
 #[derive(Clone, Copy)]
