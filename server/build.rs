@@ -18,9 +18,8 @@ use anyhow::{Context, Result};
 use sha2::{Digest, Sha256};
 
 fn main() -> Result<()> {
-    for source in
-        ["app", "frontend", "style", "public", "crates/model", "crates/rules", "Cargo.lock"]
-    {
+    let crates = ["crates/analyst", "crates/engine", "crates/model", "crates/rules"];
+    for source in ["app", "frontend", "style", "public", "Cargo.lock"].into_iter().chain(crates) {
         println!("cargo::rerun-if-changed=../{source}");
     }
     println!("cargo::rerun-if-env-changed=OUTFLANK_SKIP_WASM");
@@ -39,6 +38,7 @@ fn main() -> Result<()> {
     let mut has_near_connect = false;
     if env::var_os("OUTFLANK_SKIP_WASM").is_none() {
         wasm::add_wasm(&out, &site, release)?;
+        wasm::add_analyst(&out, &site)?;
         let packages: Vec<_> = editor::packages().chain([&wallet::PACKAGE]).collect();
         let tarballs = npm::Tarballs::gather(&packages, &out.join("npm"));
         editor::add_codemirror(&tarballs, &site);

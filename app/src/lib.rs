@@ -83,6 +83,12 @@ pub fn App() -> impl IntoView {
                     <Route path=path!("/mine") view=lazy(later::Mine) ssr=SsrMode::Async />
                     <Route path=path!("/admin") view=lazy(later::Admin) ssr=SsrMode::Async />
                     <Route path=path!("/games/:id") view=pages::GamePage ssr=SsrMode::Async />
+                    <Route
+                        path=path!("/games/:id/review")
+                        view=lazy(later::Review)
+                        ssr=SsrMode::Async
+                    />
+                    <Route path=path!("/review") view=lazy(later::Import) ssr=SsrMode::Async />
                     <Route path=path!("/versus/:a/:b") view=pages::VersusPage ssr=SsrMode::Async />
                 </FlatRoutes>
             </main>

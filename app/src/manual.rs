@@ -29,6 +29,8 @@ const CHAPTERS: &[(&str, &str)] = chapters![
     "sandbox",
     "match",
     "records",
+    "review",
+    "engine",
     "donations",
     "games/othello",
     "games/tictactoe",

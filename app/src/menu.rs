@@ -80,6 +80,7 @@ pub fn Masthead() -> impl IntoView {
                 <a href="/lobby">"Lobby and cups"</a>
                 <a href="/games">"All games"</a>
                 <a href="/docs/guide">"Guide"</a>
+                <a href="/review">"Review a record"</a>
                 <a href="/docs/tutorial">"Tutorial"</a>
                 <a href="/docs/api">"API"</a>
                 {support()}

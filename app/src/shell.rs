@@ -32,7 +32,11 @@ pub fn shell(assets: &'static str) -> impl IntoView {
     let mut script = format!(
         "import start from '{assets}/outflank.js';start();\
          window.outflankEdit=async(area,language)=>\
-         (await import('{assets}/editor.js').catch(()=>null))?.edit(area,language,'{nonce}');"
+         (await import('{assets}/editor.js').catch(()=>null))?.edit(area,language,'{nonce}');\
+         window.outflankAnalyst=hear=>Object.assign(\
+         new Worker('{assets}/analyst-worker.js',{{type:'module'}}),{{onmessage:hear,onerror:hear}});\
+         window.outflankText=file=>new Promise(done=>{{const reader=new FileReader();\
+         reader.onloadend=()=>done(reader.result);reader.readAsText(file)}});"
     );
     if donating {
         script += &format!(

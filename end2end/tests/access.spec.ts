@@ -41,6 +41,11 @@ const VIEWS: Record<string, (page: Page, scene: Scene) => Promise<unknown>> = {
     await page.getByRole("link", { name: "Open this game" }).click();
     await viewer(page).slider.fill("9");
   },
+  review: async (page) => {
+    await visit(page, "/review?moves=d3c3b3d2e1d6d7e3f4&ply=8");
+    await page.getByText("Review complete").waitFor();
+  },
+  records: (page) => visit(page, "/review"),
   prompt: async (page) => {
     await visit(page, "/agents/new");
     await page.getByText("Placeholders").click();

@@ -28,3 +28,19 @@ cpu_seconds() {
 }
 
 least() { printf '%s\n' "$@" | sort -g | sed -n 1p; }
+
+# Edax will not start without a file of weights: this is a header, then 61 tables of zeros.
+give_edax_no_weights() {
+  mkdir "$scratch/data"
+  {
+    printf XADELAVE
+    head -c $((20 + 61 * 114364 * 2)) /dev/zero
+  } >"$scratch/data/eval.dat"
+}
+
+# Sets $chromium, and installs Playwright beside the browser tests.
+prepare_chromium() {
+  # shellcheck disable=SC2034 # The benchmarks read it.
+  chromium=${CHROMIUM:-$(command -v chromium)} || fail "install chromium, or set CHROMIUM to its path"
+  [ -d "$checkout/end2end/node_modules" ] || (cd "$checkout/end2end" && npm ci --silent)
+}

@@ -1,6 +1,7 @@
-//! Builds `frontend` for the browser, as a main module and the part that loads on demand.
+//! Builds `frontend` for the browser, as a main module and the part that loads on demand, and
+//! `analyst` as a module of its own.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
 
@@ -9,7 +10,7 @@ use anyhow::{Context, Result, anyhow, ensure};
 const TARGET: &str = "wasm32-unknown-unknown";
 
 pub fn add_wasm(out: &Path, site: &Path, release: bool) -> Result<()> {
-    let (whole, main) = (compile(out, release)?, out.join("main.wasm"));
+    let (whole, main) = (compile_pages(out, release)?, out.join("main.wasm"));
 
     let mut options = wasm_split_cli_support::Options::new(&whole);
     (options.output_dir, options.main_out_path, options.main_module) =
@@ -42,21 +43,45 @@ pub fn add_wasm(out: &Path, site: &Path, release: bool) -> Result<()> {
     Ok(())
 }
 
-fn compile(out: &Path, release: bool) -> Result<Vec<u8>> {
+/// The engine for the review page's Web Worker.
+pub fn add_analyst(out: &Path, site: &Path) -> Result<()> {
+    let args = ["--crate-type=cdylib"];
+    wasm_bindgen_cli_support::Bindgen::new()
+        .input_path(compile(out, "analyst", "analyst", "-Ctarget-feature=+simd128", &args)?)
+        .web(true)?
+        .omit_default_module_path(false)
+        .remove_name_section(true)
+        .remove_producers_section(true)
+        .generate(site)
+}
+
+fn compile_pages(out: &Path, release: bool) -> Result<Vec<u8>> {
+    // Hydration needs both halves to lay out their views in the same way.
+    let erased = env::var_os("CARGO_CFG_ERASE_COMPONENTS").is_some();
+    let flags = if erased { "--cfg\x1ferase_components" } else { "" };
+    // Splitting needs the symbols and their relocations.
+    let args = ["--", "-Cstrip=none", "-Clink-arg=--emit-relocs"];
+    Ok(fs::read(compile(out, "frontend", if release { "browser" } else { "dev" }, flags, &args)?)?)
+}
+
+/// `flags` are for every crate, and `args` for `cargo rustc`.
+fn compile(
+    out: &Path,
+    package: &str,
+    profile: &str,
+    flags: &str,
+    args: &[&str],
+) -> Result<PathBuf> {
     // The outer build holds the lock on its own target folder.
     let target_dir =
         out.ancestors().nth(3).context("OUT_DIR lies in a target folder")?.join("browser");
-    let (profile, folder) = if release { ("browser", "browser") } else { ("dev", "debug") };
-    // Hydration needs both halves to lay out their views in the same way.
-    let erased = env::var_os("CARGO_CFG_ERASE_COMPONENTS").is_some();
     let built = Command::new(env::var("CARGO")?)
-        .args(["rustc", "--package=frontend", "--target", TARGET, "--profile", profile])
+        .args(["rustc", "--package", package, "--target", TARGET, "--profile", profile])
         .arg("--target-dir")
         .arg(&target_dir)
-        // Splitting needs the symbols and their relocations.
-        .args(["--", "-Cstrip=none", "-Clink-arg=--emit-relocs"])
+        .args(args)
         .current_dir("..")
-        .env("CARGO_ENCODED_RUSTFLAGS", if erased { "--cfg\x1ferase_components" } else { "" })
+        .env("CARGO_ENCODED_RUSTFLAGS", flags)
         .env_remove("RUSTC_WORKSPACE_WRAPPER")
         .env_remove("CLIPPY_ARGS")
         .status()?;
@@ -64,7 +89,8 @@ fn compile(out: &Path, release: bool) -> Result<Vec<u8>> {
         built.success(),
         "cannot build for the browser. Is the target there? `rustup target add {TARGET}`"
     );
-    Ok(fs::read(target_dir.join(TARGET).join(folder).join("frontend.wasm"))?)
+    let folder = if profile == "dev" { "debug" } else { profile };
+    Ok(target_dir.join(TARGET).join(folder).join(package).with_extension("wasm"))
 }
 
 fn shrink(module: &Path) -> bool {

@@ -40,6 +40,10 @@ enum Command {
     Perft(commands::perft::Args),
     /// Check Othello records and print each result
     Replay(commands::replay::Args),
+    /// Show what each move of an Othello game gave away
+    Review(commands::review::Args),
+    /// Find the best move and the result of Othello endgames
+    Solve(commands::solve::Args),
 }
 
 fn main() -> ExitCode {
@@ -55,6 +59,8 @@ fn main() -> ExitCode {
         Command::Move(args) => commands::r#move::run(&args),
         Command::Perft(args) => commands::perft::run(&args),
         Command::Replay(args) => commands::replay::run(&args),
+        Command::Review(args) => commands::review::run(&args),
+        Command::Solve(args) => commands::solve::run(&args),
     };
     done.unwrap_or_else(|error| {
         // Whoever was reading, such as `head`, has seen enough.

@@ -7,6 +7,7 @@ use model::{BySide, GameId, HostedGame, Purpose};
 use super::{loaded, missing, param, start};
 use crate::boards::look;
 use crate::browser::ticking_now;
+use crate::parts::exports;
 use crate::viewer::{Playback, Start, Viewer};
 use crate::{reads, words};
 
@@ -49,6 +50,7 @@ fn page(game: HostedGame, start: Start) -> AnyView {
             </p>
         }
     });
+    let downloads = exports(&format!("/games/{}/export?", game.id), "Download", look.game);
     let playback = Playback::new(look, game, start);
     view! {
         <Title text=title.clone() />
@@ -71,6 +73,7 @@ fn page(game: HostedGame, start: Start) -> AnyView {
                             </p>
                         }
                     })}
+                {downloads}
             </div>
         </Viewer>
     }

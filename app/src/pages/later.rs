@@ -5,7 +5,7 @@ use leptos::prelude::*;
 use leptos::wasm_split::{SplitLoaderError, wasm_split};
 use leptos_router::{Lazy, LazyRoute};
 
-use super::{admin, donate, form, improve, manual, mine, missing};
+use super::{admin, donate, form, improve, manual, mine, missing, review};
 use crate::browser::api::unreachable_arena;
 
 /// The id of an empty element, by which the server's HTML tells that it is one of these pages.
@@ -55,6 +55,8 @@ later! {
     Lobby => super::lobby::LobbyPage,
     Room => super::room::RoomPage,
     Cup => super::cup::CupPage,
+    Review => review::ReviewPage,
+    Import => review::ImportPage,
 }
 
 pub fn lazy<Route: LazyRoute>(_: Route) -> Lazy<Route> {

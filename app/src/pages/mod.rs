@@ -13,6 +13,7 @@ mod lobby;
 mod manual;
 mod mine;
 mod missing;
+mod review;
 mod room;
 mod versus;
 

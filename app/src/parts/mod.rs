@@ -3,6 +3,7 @@
 mod chart;
 pub mod choose;
 mod errand;
+mod exports;
 mod field;
 mod figures;
 mod icon;
@@ -12,6 +13,7 @@ mod tries;
 
 pub use chart::RatingChart;
 pub use errand::{Errand, Trouble};
+pub use exports::exports;
 pub use field::{Form, FormTrouble, bound_line, field, line};
 pub use figures::{pager, rating, status_tag, tally_bar, tally_cells};
 pub use icon::{Glyph, icon};

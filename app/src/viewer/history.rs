@@ -26,7 +26,12 @@ pub fn transcript(game: &model::HostedGame) -> impl IntoView + use<> {
 }
 
 #[component]
-pub fn History(playback: Playback) -> impl IntoView {
+pub fn History(
+    playback: Playback,
+    /// What a review says of a ply, for the style sheet.
+    #[prop(optional)]
+    mark: Option<Callback<usize, Option<&'static str>>>,
+) -> impl IntoView {
     // The furthest move shown so far: a game that is being watched keeps its ending.
     let watching = playback.playing.get_untracked();
     let listed = Memo::new(move |listed: Option<&usize>| match watching {
@@ -43,6 +48,7 @@ pub fn History(playback: Playback) -> impl IntoView {
                 <span
                     class:current=current
                     class:opening=ply.lt(&opening)
+                    data-mark=move || mark?.run(ply)
                     on:click=move |_| playback.go_to(ply + 1)
                 >
                     {action}

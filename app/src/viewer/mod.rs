@@ -12,15 +12,15 @@ use std::time::Duration;
 
 use leptos::prelude::*;
 
-pub use history::{CopyButton, transcript};
+pub use controls::Controls;
+pub use history::{CopyButton, History, transcript};
+pub use note::Note;
 pub use playback::{Playback, Start};
 pub use scoreboard::{Players, StatusLine};
 use seat::{Seat, SeatActions};
 
 use crate::boards;
 use crate::browser::{current_address, show_address};
-use controls::Controls;
-use history::History;
 
 #[component]
 pub fn Viewer(
@@ -47,7 +47,7 @@ pub fn table(playback: Playback, address: String) -> impl IntoView {
     } else {
         picture(playback)
     };
-    link_to_move(playback, address);
+    link_to_move(playback, address.into());
     view! {
         <Players playback seat />
         <div class="board" class:seated=move || seat.side().is_some() && !playback.shows_result()>
@@ -56,6 +56,7 @@ pub fn table(playback: Playback, address: String) -> impl IntoView {
         <div class="turn">
             <StatusLine playback seat />
             <SeatActions seat />
+            {review_link(playback)}
             <check::CheckNotice playback />
         </div>
         <Controls playback />
@@ -66,12 +67,26 @@ pub fn table(playback: Playback, address: String) -> impl IntoView {
     }
 }
 
+fn review_link(playback: Playback) -> impl IntoView {
+    let address = move || {
+        let ply = (!playback.at_end()).then(|| format!("?ply={}", playback.ply.get()));
+        format!("/games/{}/review{}", playback.game.read().id, ply.unwrap_or_default())
+    };
+    let hidden = move || playback.is_live() || playback.look.game != model::GameKind::Othello;
+    view! {
+        <a class="button small" href=address hidden=hidden>
+            "Review"
+        </a>
+    }
+}
+
 /// Keeps the address bar on the move shown, so that it can be shared or reloaded.
-fn link_to_move(playback: Playback, address: String) {
+pub fn link_to_move(playback: Playback, address: Signal<String>) {
     let linked = Memo::new(move |_| {
         (!playback.playing.get() && !playback.at_end()).then(|| playback.ply.get())
     });
     Effect::new(move |opened: Option<()>| {
+        let address = address.get();
         let address = match linked.get() {
             // The router may not have put up this page's own address yet.
             _ if opened.is_none() => return,

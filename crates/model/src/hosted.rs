@@ -22,6 +22,7 @@ word_enum! {
 }
 
 wire! {
+    #[derive(Default)]
     pub struct Seat {
         /// Null for a person.
         pub agent: Option<AgentId>,

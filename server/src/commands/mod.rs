@@ -3,12 +3,15 @@
 pub mod admin;
 pub mod backup;
 pub mod exam;
+mod input;
 pub mod r#match;
 pub mod r#move;
 pub mod perft;
 mod players;
 pub mod replay;
+pub mod review;
 pub mod serve;
+pub mod solve;
 pub mod worker;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};

@@ -1,24 +1,23 @@
 //! `outflank replay`: checks Othello records and prints their results.
 
-use std::fs::File;
-use std::io::{self, BufWriter, Read, Write};
-use std::path::{Path, PathBuf};
+use std::io::{self, BufWriter, Write};
+use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::LazyLock;
 
-use anyhow::{Context, ensure};
+use anyhow::ensure;
 use clap::builder::BoolishValueParser;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use model::{GameRecord, Status, Verdict};
-use rules::othello::records::{Ending, Forfeit, Record, Records, colour, is_wthor};
+use rules::othello::records::{Ending, Forfeit, Record, Records, colour};
 use rules::othello::{Move, Othello, Squares};
 use rules::{BySide, Game, Side};
 
-const LIMIT_MIB: u64 = 256;
+use super::input::Input;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Transcripts, PGN, GGF or WTHOR .wtb, up to 256 MiB; - is standard input
+    /// Transcripts, PGN, GGF, JSON or WTHOR .wtb, up to 256 MiB; - is standard input
     file: PathBuf,
     /// Print one game record a line, and no summary
     #[arg(long, env = "OUTFLANK_JSON", value_parser = BoolishValueParser::new())]
@@ -26,35 +25,10 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
-    let from_stdin = args.file == Path::new("-");
-    let name = if from_stdin { "standard input".into() } else { args.file.to_string_lossy() };
-    let cannot_read = || format!("cannot read {name}");
-    let bytes = load((!from_stdin).then_some(&args.file)).with_context(cannot_read)?;
-
-    let text = (!is_wthor(&bytes)).then(|| encoding_rs::UTF_8.decode(&bytes).0);
-    let records = match &text {
-        Some(text) => Records::from_text(text),
-        None => Records::from_wthor(&bytes),
-    };
-    let mut tally = Tally::default();
-    report(records.with_context(cannot_read)?, args.json, &mut tally)?;
-    ensure!(tally.games > 0, "{name} holds no game");
+    let (input, mut tally) = (Input::read(&args.file)?, Tally::default());
+    input.with_records(|records| Ok(report(records, args.json, &mut tally)?))?;
+    ensure!(tally.games > 0, "{} holds no game", input.name);
     Ok(if tally.bad + tally.wrong == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE })
-}
-
-fn load(path: Option<&Path>) -> anyhow::Result<Vec<u8>> {
-    let limit = LIMIT_MIB << 20;
-    let check = |size: u64| {
-        ensure!(size <= limit, "it is over the limit of {LIMIT_MIB} MiB: split it");
-        Ok(size as usize)
-    };
-    let (source, size): (Box<dyn Read>, _) = match path {
-        Some(path) => (Box::new(File::open(path)?), path.metadata()?.len()),
-        None => (Box::new(io::stdin()), 0),
-    };
-    let mut bytes = Vec::with_capacity(check(size)?);
-    check(source.take(limit + 1).read_to_end(&mut bytes)? as u64)?;
-    Ok(bytes)
 }
 
 #[derive(Default)]

@@ -7,3 +7,5 @@ mod match_programs;
 mod match_sprt;
 mod perft;
 mod replay;
+mod review;
+mod solve;

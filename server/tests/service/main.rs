@@ -49,5 +49,6 @@ mod people;
 #[cfg(target_os = "linux")]
 mod programs;
 mod restart;
+mod review;
 mod site;
 mod version_tests;

@@ -84,6 +84,8 @@ pub fn Totals(card: RwSignal<Card>) -> impl IntoView {
 pub fn Opponents(card: RwSignal<Card>) -> impl IntoView {
     let (id, game) = card.with_untracked(|card| (card.agent.id.clone(), card.game));
     let address = format!("/agents/{id}?game={game}&");
+    let downloads =
+        crate::parts::exports(&format!("/agents/{id}/export?game={game}&"), "All its games", game);
     let row = move |rivalry: &Rivalry| {
         view! {
             <tr>
@@ -135,6 +137,7 @@ pub fn Opponents(card: RwSignal<Card>) -> impl IntoView {
                     })
             }}
             {move || pager(card.read().paging, &address)}
+            <div class="panel-foot">{downloads}</div>
         </section>
     }
 }

@@ -5,6 +5,7 @@ mod clocks;
 mod commit;
 mod creating;
 mod dealing;
+mod export;
 mod history;
 mod lane;
 mod logs;
@@ -17,6 +18,7 @@ mod settle;
 mod stored;
 
 pub(crate) use commit::Stop;
+pub(crate) use export::Exports;
 pub(crate) use logs::Logs;
 pub(crate) use occupant::Occupant;
 pub(crate) use queue::{CHECK_PLACE, Queue};

@@ -1,5 +1,6 @@
 //! Agents that people enter, and what their owners and the operator can do with them.
 
+mod ask;
 mod checks;
 mod edit;
 pub(crate) mod fields;

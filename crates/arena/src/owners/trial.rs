@@ -89,25 +89,36 @@ impl Arena {
         self.guards.trials.spend(origin)?;
         let (games, table) = self.opening(draft)?;
         let (agent, recipe) = self.drafted(draft, edit_of, &games).await?;
+        self.ask_once(agent.as_deref(), &recipe, &*table, Side::First, origin).await
+    }
+
+    /// One move outside any game, paid for by `agent`'s owner if there is one.
+    pub(super) async fn ask_once(
+        &self,
+        agent: Option<&Agent>,
+        recipe: &Recipe,
+        table: &dyn Table,
+        side: Side,
+        origin: Origin,
+    ) -> Result<MoveNote> {
         let _running = self.guards.running_trials.take(origin)?;
         let seated = self
-            .seat(&recipe, &mut Quarters::new(1, self.settings.program_limits), &self.queue.people)
+            .seat(recipe, &mut Quarters::new(1, self.settings.program_limits), &self.queue.people)
             .await?;
 
         let spender = if agent.is_some() { Spender::Owner } else { Spender::Visitor };
         let mut tx = self.store.begin().await?;
-        let holds =
-            hold(&mut tx, self.needs(agent.as_deref(), &recipe, Side::First, 1, spender)).await?;
+        let holds = hold(&mut tx, self.needs(agent, recipe, side, 1, spender)).await?;
         tx.commit().await?;
 
-        let answer = self.ask(&seated, &*table, Side::First, "test").await?;
+        let answer = self.ask(&seated, table, side, "test").await?;
         let mut tx = self.store.begin().await?;
         for hold in holds {
             hold.settle(&mut tx, answer.calls.into()).await?;
         }
         tx.commit().await?;
         Ok(MoveNote {
-            side: Side::First,
+            side,
             ms: Some(answer.time.as_secs_f32() * 1000.0),
             memory_kb: answer.memory_kb.map(|kb| kb as u32),
             tokens: answer.tokens as u32,

@@ -35,6 +35,7 @@ const MIGRATIONS: &[(&str, &str)] = &[
     ("cups", include_str!("../../migrations/0006_cups.sql")),
     ("improving", include_str!("../../migrations/0007_improving.sql")),
     ("nodes", include_str!("../../migrations/0008_nodes.sql")),
+    ("exports", include_str!("../../migrations/0009_exports.sql")),
 ];
 
 pub(crate) enum Store {

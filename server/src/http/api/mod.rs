@@ -10,6 +10,7 @@ mod ladder;
 mod operator;
 mod owners;
 mod programs;
+mod review;
 mod rooms;
 
 use arena::Arena;
@@ -34,7 +35,7 @@ type Reply<T> = Result<Json<T>, Refusal>;
 #[openapi(
     info(title = "Outflank", description = "Whatever the pages can do, this API can."),
     servers((url = "/api/v1")),
-    components(schemas(Problem, ProgramStyle))
+    components(schemas(model::ExportFormat, Problem, ProgramStyle))
 )]
 struct Api;
 
@@ -94,6 +95,9 @@ pub fn router() -> Router<Arena> {
         .routes(routes!(cups::games_csv))
         .routes(routes!(cups::results_csv))
         .routes(routes!(events::news))
+        .routes(routes!(review::export_game))
+        .routes(routes!(review::export_games))
+        .routes(routes!(review::ask))
         .routes(routes!(events::follow))
         .split_for_parts();
     add_what_routes_share(&mut document);

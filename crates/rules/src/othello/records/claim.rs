@@ -21,15 +21,19 @@ pub enum Forfeit {
     Timeout,
 }
 
+/// The score as tournaments count it: empty squares go to the winner, and a draw is 32-32.
+pub fn with_empties(discs: BySide<u32>) -> BySide<u32> {
+    BySide::from_fn(|side| match discs.leader() {
+        None => 32,
+        Some(winner) if winner == side => 64 - discs[!side],
+        Some(_) => discs[side],
+    })
+}
+
 impl Claim {
     /// Records differ on whether the empty squares go to the winner, so either count agrees.
     pub fn agrees_with(self, discs: BySide<u32>) -> bool {
-        let with_empties = BySide::from_fn(|side| match discs.leader() {
-            None => 32,
-            Some(winner) if winner == side => 64 - discs[!side],
-            Some(_) => discs[side],
-        });
-        [discs, with_empties].into_iter().any(|scores @ BySide([black, white])| match self {
+        [discs, with_empties(discs)].into_iter().any(|scores @ BySide([black, white])| match self {
             Claim::Scores(claimed) => claimed == scores,
             Claim::Black(claimed) => claimed == black,
             Claim::Margin(claimed) => claimed == black as i32 - white as i32,

@@ -1,4 +1,5 @@
-//! Reads records of games and checks every move: transcripts, PGN, GGF and WTHOR.
+//! Reads records of games and checks every move: transcripts, PGN, GGF, JSON and WTHOR. Also
+//! writes games, and reads positions to solve.
 //!
 //! ```
 //! use rules::othello::records::Records;
@@ -14,15 +15,20 @@
 
 mod claim;
 mod ggf;
+mod json;
 mod pgn;
+mod problems;
 mod record;
 mod replay;
+mod sheet;
 mod tokens;
 mod transcript;
 mod wthor;
 
 pub use claim::{Claim, Forfeit};
+pub use problems::{BadPosition, problems};
 pub use record::{BadFile, BadRecord, Ending, Fault, Record, colour};
+pub use sheet::Sheet;
 pub use wthor::is_wthor;
 
 use transcript::Transcript;
@@ -45,16 +51,19 @@ enum Format<'a> {
     Transcript(Transcript<'a>),
     Pgn(&'a str),
     Ggf(&'a str),
+    Json(&'a str),
     Wthor,
 }
 
 impl<'a> Records<'a> {
-    /// Tells PGN, GGF and transcripts apart by how the text begins.
+    /// Tells PGN, GGF, JSON and transcripts apart by how the text begins.
     pub fn from_text(text: &'a str) -> Result<Records<'a>, BadFile> {
         let head = &text[..text.floor_char_boundary(SNIFFED)];
         let format = if head.contains('\0') {
             return Err(BadFile::Binary);
-        } else if ggf::is_ggf(head) {
+        } else if json::is_json(head) {
+            Format::Json(text)
+        } else if ggf::is_ggf(head) && !pgn::opens_with_tag(head) {
             Format::Ggf(text)
         } else if pgn::is_pgn(head) {
             Format::Pgn(text)
@@ -99,6 +108,7 @@ impl Iterator for Records<'_> {
             Format::Transcript(transcript) => transcript.next_game(&mut self.at),
             Format::Pgn(text) => pgn::next_game(text, &mut self.at),
             Format::Ggf(text) => ggf::next_game(text, &mut self.at),
+            Format::Json(text) => json::next_game(text, &mut self.at),
             Format::Wthor => wthor::next_game(self.bytes, &mut self.at),
         }?;
         self.games += 1;

@@ -12,6 +12,11 @@ pub fn is_pgn(head: &str) -> bool {
         .any(|(start, _)| Tag::at(head, start).is_some_and(|tag| tag.value.is_some()))
 }
 
+/// Then it is PGN, whatever the names in its tags look like.
+pub fn opens_with_tag(head: &str) -> bool {
+    head.starts_with('[') && Tag::at(head, 0).is_some_and(|tag| tag.value.is_some())
+}
+
 pub fn next_game(text: &str, at: &mut usize) -> Option<Replay> {
     let (mut replay, mut first_tag, mut has_moves) = (Replay::new(), None, false);
     while *at < text.len() {
@@ -58,10 +63,14 @@ impl<'a> Tag<'a> {
         let line = rest.bytes().take_while(|byte| !matches!(byte, b'\n' | b'\r'));
 
         // A value may hold quotes and brackets, so it ends only at a quote before a bracket.
-        let closed = line.clone().enumerate().find_map(|(at, byte)| {
+        let mut ends = line.clone().enumerate().filter_map(|(at, byte)| {
             let quoted = (byte == b']').then(|| rest[..at].trim())?;
             Some((quoted.strip_prefix(['"', '“'])?.strip_suffix(['"', '”'])?, at + 1))
         });
+        // An escaped quote ends it only if no other does: not all writers escape a backslash.
+        let is_unescaped =
+            |value: &str| (value.len() - value.trim_end_matches('\\').len()).is_multiple_of(2);
+        let closed = ends.clone().find(|(value, _)| is_unescaped(value)).or_else(|| ends.next());
         let (value, length) = match closed {
             Some((value, length)) => (Some(value), length),
             None if start == 0 || text[..start].ends_with(['\n', '\r']) => (None, line.count()),
