@@ -175,6 +175,7 @@ impl Drop for Place {
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
 
     use super::*;
 
@@ -191,10 +192,13 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(ProptestConfig { rng_seed: proptest::test_runner::RngSeed::Fixed(1), ..Default::default() })]
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..Default::default() })]
 
         #[test]
-        fn two_servers_allow_what_one_would(quota in 1..20u32, doors in prop::collection::vec(0..2usize, 20..40)) {
+        fn two_servers_allow_what_one_would(
+            quota in 1..20u32,
+            doors in prop::collection::vec(0..2usize, 20..40),
+        ) {
             let servers = [server(quota), server(quota)];
             for (door, spent) in doors.into_iter().zip(0..) {
                 prop_assert_eq!(servers[door].spend("anna").is_ok(), spent < quota);

@@ -14,7 +14,7 @@ const GAMES = Number(process.argv[4]);
 const AGENTS = Math.min(12, 2 + Math.ceil(GAMES / 20));
 const PEOPLE = 3;
 const LEASE_SECONDS = 4;
-/** Both are shorter than a freeze or an outage, which would so cost games if it were not made up for. */
+/** Shorter than many a freeze or outage, which would cost games if it were not made up for. */
 const [MOVE_SECONDS, PERSON_SECONDS] = [4, 5];
 const LONGEST_BLOW_MS = 7000;
 /** A run in which nothing ends for this long is stuck. */
@@ -57,6 +57,7 @@ class Node {
       "--games=othello",
       "--top-level=0",
       "--languages=none",
+      "--review-percent=0",
       `--log-level=${process.env.OUTFLANK_LOG_LEVEL ?? "error"}`,
     ];
     // It does not start while the database is down, and a supervisor would try again.
@@ -130,7 +131,9 @@ async function person(games) {
     while (game.status === "playing") {
       await upTo(100);
       const move = { move: anyOf(game.legal_moves ?? []), ply: game.moves.length };
-      game = await (game.to_move === "first" ? api(`/games/${id}/moves`, move, token) : api(`/games/${id}`));
+      game = await (game.to_move === "first"
+        ? api(`/games/${id}/moves`, move, token)
+        : api(`/games/${id}`));
       note(id, game.moves);
     }
   }
@@ -148,8 +151,10 @@ async function strikeAtRandom() {
   while (!enough()) {
     const strikes = victims.map((victim) => upTo(2 * LONGEST_BLOW_MS).then(() => victim.strike()));
     await Promise.all(strikes);
-    // Long enough for leases and clocks to run out, if they are going to.
-    await upTo(2 * LONGEST_BLOW_MS * Number(!enough()));
+    if (!enough()) {
+      // Long enough for leases and clocks to run out, if they are going to.
+      await upTo(2 * LONGEST_BLOW_MS);
+    }
   }
 }
 
@@ -157,19 +162,22 @@ async function untilAllHaveEnded() {
   let [least, since] = [Infinity, performance.now()];
   while (least > 0) {
     await sleep(500);
-    const [{ count }] = await postgres.query("SELECT COUNT(*) FROM games WHERE finished_at IS NULL");
+    const [{ count }] = await postgres.query(
+      "SELECT COUNT(*) FROM games WHERE finished_at IS NULL",
+    );
     [least, since] = count < least ? [count, performance.now()] : [least, since];
     assert(performance.now() - since < STUCK_MS, `${count} games never end.`);
   }
 }
 
-/** Each query finds rows that must not exist. */
 const sides = `(
   SELECT first_agent AS agent, second_agent AS opponent, 'first' AS side, * FROM games
   UNION ALL SELECT second_agent, first_agent, 'second', * FROM games) AS sides`;
 const tally = `COUNT(*) FILTER (WHERE winner = side), COUNT(*) FILTER (WHERE winner IS NULL),
   COUNT(*) FILTER (WHERE winner <> side)`;
-const differ = (kept, recount) => `(${kept} EXCEPT ${recount}) UNION ALL (${recount} EXCEPT ${kept})`;
+const differ = (kept, recount) =>
+  `(${kept} EXCEPT ${recount}) UNION ALL (${recount} EXCEPT ${kept})`;
+/** Each query finds rows that must not exist. */
 const FAULTS = {
   "agents' totals that differ from a recount": differ(
     "SELECT agent, wins, draws, losses FROM entries WHERE wins + draws + losses > 0",
@@ -183,7 +191,8 @@ const FAULTS = {
   ),
   "head-to-head totals that differ from a recount": differ(
     "SELECT agent, opponent, wins, draws, losses FROM rivalries",
-    `SELECT agent, opponent, ${tally} FROM ${sides} WHERE pair IS NOT NULL GROUP BY agent, opponent`,
+    `SELECT agent, opponent, ${tally} FROM ${sides}
+     WHERE pair IS NOT NULL GROUP BY agent, opponent`,
   ),
   "counted pairs that are not the latest": differ(
     "SELECT agent, opponent, wins, draws, losses FROM counted",
@@ -193,9 +202,11 @@ const FAULTS = {
      GROUP BY agent, opponent`,
   ),
   "pairs that were not closed exactly once by each of two games": `
-    SELECT id FROM pairs WHERE open_games <> 0 OR (SELECT COUNT(*) FROM games WHERE pair = pairs.id) <> 2`,
+    SELECT id FROM pairs
+    WHERE open_games <> 0 OR (SELECT COUNT(*) FROM games WHERE pair = pairs.id) <> 2`,
   "games between agents that were forfeited or void": `
-    SELECT id, verdict, message FROM games WHERE pair IS NOT NULL AND verdict IS DISTINCT FROM 'ok'`,
+    SELECT id, verdict, message FROM games
+    WHERE pair IS NOT NULL AND verdict IS DISTINCT FROM 'ok'`,
   "results whose moves are not the stored ones": `
     SELECT id FROM games WHERE verdict = 'ok' AND NOT EXISTS (
       SELECT 1 FROM moves WHERE moves.game = id
@@ -228,7 +239,11 @@ for (const id of [...granted, ...peoplesGames]) {
 }
 let acknowledged = 0;
 for (const [id, moves] of shown) {
-  assert.deepEqual(games.get(id).moves.split(",").slice(0, moves.length), moves, `${id} lost a move.`);
+  assert.deepEqual(
+    games.get(id).moves.split(",").slice(0, moves.length),
+    moves,
+    `${id} lost a move.`,
+  );
   acknowledged += moves.length;
 }
 for (const [what, rows] of Object.entries(FAULTS)) {

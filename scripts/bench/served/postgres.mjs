@@ -37,7 +37,9 @@ function children(parent) {
 
 export function cpuSeconds() {
   const main = postmaster();
-  const times = [main, ...children(main)].map((pid) => unlessGone(() => processInfo(pid).cpuSeconds));
+  const times = [main, ...children(main)].map((pid) =>
+    unlessGone(() => processInfo(pid).cpuSeconds),
+  );
   return times.reduce((sum, seconds) => sum + (seconds ?? 0), processInfo(main).childSeconds);
 }
 

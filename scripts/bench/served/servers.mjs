@@ -42,7 +42,11 @@ export async function listen(handler) {
 
 /** A process's parent, its CPU time, and that of its children that have ended. */
 export function processInfo(pid) {
-  const fields = readFileSync(`/proc/${pid}/stat`, "utf8").split(") ").at(-1).split(" ").map(Number);
+  const fields = readFileSync(`/proc/${pid}/stat`, "utf8")
+    .split(") ")
+    .at(-1)
+    .split(" ")
+    .map(Number);
   const seconds = (at) => (fields[at] + fields[at + 1]) / TICKS_A_SECOND;
   return { parent: fields[1], cpuSeconds: seconds(11), childSeconds: seconds(13) };
 }

@@ -39,6 +39,7 @@ const flags = [
   "--games=othello",
   "--top-level=0",
   "--languages=none",
+  "--review-percent=0",
 ];
 const server = await startArena(outflank, data, "--games-at-once=0", ...flags);
 
@@ -96,22 +97,40 @@ for (const load of LOADS) {
   results.push({ ...load, ...(await measure(agents, load)) });
 }
 await server.stop();
-assert.deepEqual(await postgres.query("SELECT id FROM games WHERE verdict <> 'ok' OR status = 'void'"), []);
+assert.deepEqual(
+  await postgres.query("SELECT id FROM games WHERE verdict <> 'ok' OR status = 'void'"),
+  [],
+);
 // Counting the games that end in so short a time would count their waves.
 const [{ length }] = await postgres.query(
   `SELECT CAST(COUNT(micros) AS FLOAT) / COUNT(DISTINCT id) AS length
    FROM games JOIN moves ON moves.game = id WHERE pair IS NOT NULL AND status = 'finished'`,
 );
 
-console.log(`A game is ${length.toFixed(1)} answers. CPU is µs for one answer, everything else included.`);
+console.log(
+  `A game is ${length.toFixed(1)} answers. CPU is µs for one answer, everything else included.`,
+);
 printTable([
-  ["workers", "games each", "agents' ms", "games/s", "moves/s", "ms to store", "PostgreSQL CPU", "nodes' CPU", "agents' CPU", "cores busy"],
+  [
+    "workers",
+    "games each",
+    "agents' ms",
+    "games/s",
+    "moves/s",
+    "ms to store",
+    "PostgreSQL CPU",
+    "nodes' CPU",
+    "agents' CPU",
+    "cores busy",
+  ],
   ...results.map((result) => [
     ...[result.workers, result.atOnce, result.thinkMs].map(String),
     (result.moves / length / result.seconds).toFixed(1),
     whole(result.moves / result.seconds),
     ((1000 * result.storing) / result.moves).toFixed(1),
-    ...[result.database, result.nodes, result.agents].map((cpu) => whole((1e6 * cpu) / result.moves)),
+    ...[result.database, result.nodes, result.agents].map((cpu) =>
+      whole((1e6 * cpu) / result.moves),
+    ),
     ((result.database + result.nodes + result.agents) / result.seconds).toFixed(2),
   ]),
 ]);

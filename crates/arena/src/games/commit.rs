@@ -1,6 +1,5 @@
 //! The one way in which a game moves on, whoever moved: a judged insert, then a wake-up.
 
-use futures::future::OptionFuture;
 use model::{Purpose, Side, Topic, Verdict};
 use referee::{Answer, Table};
 
@@ -138,11 +137,8 @@ impl Arena {
 
         // Most moves: an agent's, with an agent to follow. One statement needs no transaction.
         if ending.is_none() && step.answer.is_some() && agent_is_next && inserts.len() == 1 {
-            let log = OptionFuture::from(log.map(|log| log.run(&self.store)));
-            // Sent together, the two share one sync to disk.
-            let (stored, logged) = tokio::join!(inserts.remove(0).run(&self.store), log);
+            let stored = inserts.remove(0).run_with(log, &self.store).await;
             self.live.touch(&Topic::Game(id.clone()));
-            logged.transpose()?;
             return Ok(stored? == 1);
         }
 

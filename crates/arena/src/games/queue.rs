@@ -118,7 +118,7 @@ impl Arena {
                 // However long the queue is, reading it takes a bounded share of the time.
                 sleep((started.elapsed() * 2).min(TICK)).await;
             }
-            // The timeout finds games whose wait is over, and those that another node has not taken.
+            // The timeout finds games whose wait is over, and those that another node left.
             let wait = if desk.dealer.has_left_some() { GRACE } else { TICK };
             let _ = timeout(wait, desk.lane.wake.here.notified()).await;
         }
@@ -134,7 +134,8 @@ impl Arena {
         let lease = self.queue.lease.lock().unwrap().clone();
         let waiting = sql!(
             "SELECT id, first_agent, first_version, second_agent, second_version, queue_at
-             FROM games WHERE queue_at BETWEEN $1 AND $2 AND lease_owner IS NULL AND lease_until < $3
+             FROM games
+             WHERE queue_at BETWEEN $1 AND $2 AND lease_owner IS NULL AND lease_until < $3
              ORDER BY queue_at",
             desk.places.start(),
             desk.places.end(),
@@ -158,7 +159,9 @@ impl Arena {
         let dealt = desk.dealer.deal(self, &desk.lane, waiting, &held);
         if dealt.mine.is_empty() {
             drop(tx);
-            dealt.news.then(|| desk.lane.wake.tell_others());
+            if dealt.news {
+                desk.lane.wake.tell_others();
+            }
             return Ok(());
         }
 
@@ -170,7 +173,9 @@ impl Arena {
         let claimed = self.claim(&mut tx, &desk.in_doubt).await?;
         tx.commit().await?;
         desk.in_doubt.clear();
-        desk.dealer.has_left_some().then(|| desk.lane.wake.tell_others());
+        if desk.dealer.has_left_some() {
+            desk.lane.wake.tell_others();
+        }
 
         for game in dealt.mine.into_iter().filter(|game| claimed.contains(&game.id)) {
             let slot = desk.lane.admit(game.agents(), |agent| self.places(agent, game.queue_at));
@@ -193,7 +198,7 @@ impl Arena {
 
     async fn claim(&self, tx: &mut Tx, games: &[GameId]) -> Result<Vec<GameId>> {
         let claim = if self.store.is_shared() {
-            // A claim that a crash undoes costs nothing, so the next node need not wait for the disk.
+            // A claim that a crash undoes costs nothing, so nobody need wait for the disk.
             sql!("SET LOCAL synchronous_commit = off").run(&mut *tx).await?;
             "UPDATE games SET lease_owner = $1, status = 'playing'
              WHERE EXISTS (SELECT 1 FROM nodes WHERE name = $1) AND id = ANY (ARRAY(

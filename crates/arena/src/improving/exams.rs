@@ -176,7 +176,8 @@ impl Arena {
         for (paper, number) in exam::papers().zip(1..) {
             // Each question is a game of its own, so nothing that a program remembers misleads it.
             let seated = self.seat_candidate(recipe).await?;
-            let answer = seated.ask(paper.table(), paper.side(), &format!("{id}-{number}")).await;
+            let answer =
+                self.ask(&seated, paper.table(), paper.side(), &format!("{id}-{number}")).await?;
             answers.push(paper.mark(&answer).map_err(cut_short)?);
             calls += answer.calls;
             let noted = sql!(

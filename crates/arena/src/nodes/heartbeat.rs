@@ -47,7 +47,7 @@ impl Arena {
             "UPDATE nodes SET seen_at = clock.now, abilities = $2,
                  in_reach_since = GREATEST((SELECT MAX(in_reach_since) FROM nodes), $3,
                      CASE WHEN serves AND seen_at < clock.now - $4 THEN clock.now END)
-             FROM (SELECT CAST(EXTRACT(EPOCH FROM clock_timestamp()) * 1000 AS BIGINT) AS now) AS clock
+             FROM CAST(EXTRACT(EPOCH FROM clock_timestamp()) * 1000 AS BIGINT) AS clock (now)
              WHERE name = $1 RETURNING seen_at",
             self.queue.node,
             Json(&abilities),

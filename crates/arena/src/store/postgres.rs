@@ -111,7 +111,7 @@ impl Postgres {
         // A line may rightly take hours, so only a break elsewhere shows that this wait is in vain.
         tokio::select! {
             turn = self.stand_in_line(line, width) => turn,
-            () = self.broken.notified() => Err(Error::internal("lost the connection to the database")),
+            () = self.broken.notified() => Err(Error::internal("lost the database")),
         }
     }
 

@@ -1,5 +1,7 @@
+use std::borrow::Cow;
+
 use sqlx::query::Query as Prepared;
-use sqlx::{Database, Encode, PgPool, SqliteConnection, Type};
+use sqlx::{AssertSqlSafe, Database, Encode, PgPool, SqliteConnection, Type};
 
 use super::postgres::in_time;
 use super::value::Arg;
@@ -10,14 +12,15 @@ use crate::Result;
 /// SQLite parses the query again for every value.
 macro_rules! sql {
     ($text:expr $(, $arg:expr)* $(,)?) => {
-        $crate::store::Query { text: $text, args: vec![$($crate::store::ToArg::to_arg(&$arg)),*] }
+        $crate::store::Query::new($text, vec![$($crate::store::ToArg::to_arg(&$arg)),*])
     };
 }
 pub(crate) use sql;
 
 pub(crate) struct Query {
-    pub text: &'static str,
-    pub args: Vec<Arg>,
+    /// Made of constants alone.
+    text: Cow<'static, str>,
+    args: Vec<Arg>,
 }
 
 /// Where a query runs: on its own, or in a transaction.
@@ -53,7 +56,36 @@ impl Via<'_> {
     }
 }
 
+/// The text of a query whose arguments come after `before` others.
+fn renumbered(text: &str, before: usize) -> String {
+    let mut parts = text.split('$');
+    let start = parts.next().unwrap_or_default().to_owned();
+    parts.fold(start, |text, part| {
+        let rest = part.trim_start_matches(|letter: char| letter.is_ascii_digit());
+        let number: usize = part[..part.len() - rest.len()].parse().expect("$ marks an argument");
+        format!("{text}${}{rest}", number + before)
+    })
+}
+
 impl Query {
+    pub fn new(text: &'static str, args: Vec<Arg>) -> Query {
+        Query { text: text.into(), args }
+    }
+
+    /// Like [`Query::run`], with a second write that shares its commit and does not see its rows.
+    pub async fn run_with(mut self, aside: Option<Query>, store: &Store) -> Result<u64> {
+        let Some(aside) = aside else { return self.run(store).await };
+        if !store.is_shared() {
+            let (changed, aside) = tokio::join!(self.run(store), aside.run(store));
+            return aside.and(changed);
+        }
+        // A transaction costs PostgreSQL several times what a small insert does.
+        let first = renumbered(&aside.text, self.args.len());
+        self.text = format!("WITH aside AS ({first}) {}", self.text).into();
+        self.args.extend(aside.args);
+        self.run(store).await
+    }
+
     /// Runs a write and counts the rows that it changed.
     pub async fn run<'a>(self, via: impl Into<Via<'a>>) -> Result<u64> {
         self.execute(via.into()).await
@@ -114,7 +146,11 @@ impl Query {
         Option<bool>: Encode<'static, DB> + Type<DB>,
         Option<String>: Encode<'static, DB> + Type<DB>,
     {
-        self.args.into_iter().fold(sqlx::query(self.text), |query, arg| match arg {
+        let query = match self.text {
+            Cow::Borrowed(text) => sqlx::query(text),
+            Cow::Owned(text) => sqlx::query(AssertSqlSafe(text)),
+        };
+        self.args.into_iter().fold(query, |query, arg| match arg {
             Arg::Int(value) => query.bind(value),
             Arg::Flag(value) => query.bind(value),
             Arg::Text(value) => query.bind(value),

@@ -30,7 +30,8 @@ pub(super) async fn sound_contents(file: &Path) -> Contents {
     };
     assert_eq!(texts("PRAGMA integrity_check".into()).await, ["ok"]);
     let mut contents = Contents::new();
-    let tables = "SELECT name FROM pragma_table_list WHERE schema = 'main' AND name NOT GLOB 'sqlite_*' AND name <> '_sqlx_migrations'";
+    let tables = "SELECT name FROM pragma_table_list
+        WHERE schema = 'main' AND name NOT GLOB 'sqlite_*' AND name <> '_sqlx_migrations'";
     for table in texts(tables.into()).await {
         let fields = texts(format!(
             "SELECT format('%Q, \"%w\"', name, name) FROM pragma_table_info('{table}')"
@@ -123,7 +124,8 @@ async fn every_row_of_every_table_moves_and_the_games_go_on(database: Database) 
                  CREATE TABLE hens (id BIGINT PRIMARY KEY);";
     let filled = "INSERT INTO hens VALUES (-9223372036854775807);
         WITH RECURSIVE brood (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM brood WHERE n < 3000)
-        INSERT INTO chicks SELECT id, CASE WHEN n > 1 THEN format('[%.500c%d', 'x', n) END, n % 2 FROM hens, brood";
+        INSERT INTO chicks
+        SELECT id, CASE WHEN n > 1 THEN format('[%.500c%d', 'x', n) END, n % 2 FROM hens, brood";
     let mut sqlite = open(&data.join("outflank.db")).await;
     sqlx::raw_sql(AssertSqlSafe(format!("{later}{filled}"))).execute(&mut sqlite).await.unwrap();
     sqlite.close().await.unwrap();
@@ -153,7 +155,8 @@ async fn a_database_of_a_newer_release_is_refused_untouched(database: Database) 
     let mut site = Site::start(database, &[]).await;
     site.placed(3).await;
     site.crash();
-    let newer = "UPDATE _sqlx_migrations SET version = 999 WHERE version = (SELECT MAX(version) FROM _sqlx_migrations)";
+    let newer = "UPDATE _sqlx_migrations SET version = 999
+        WHERE version = (SELECT MAX(version) FROM _sqlx_migrations)";
     let refusal =
         "error: the database was written by a newer release of Outflank, and was left untouched\n";
     let mut serve = vec!["serve", "--listen=127.0.0.1:0"];

@@ -59,7 +59,7 @@ async fn a_node_without_the_lease_stores_no_move_result_or_void(database: Databa
     site.placed(3).await;
 
     let mut database = site.connect().await;
-    // A move before a person's, a forfeit, a void, and moves before an agent's, which take no transaction.
+    // A move before a person's, a forfeit, a void, and moves before an agent's.
     for (player, gate, spoiled, games) in [
         (&*agent.id, &hook, false, 1),
         (&agent.id, &hook, true, 1),
@@ -72,7 +72,8 @@ async fn a_node_without_the_lease_stores_no_move_result_or_void(database: Databa
             _ => drop(site.post("/pairs", json!({"a": player, "b": "random"})).await.ok()),
         }
         gate.until_held(games).await;
-        let to_the_server = "UPDATE games SET lease_owner = (SELECT name FROM nodes WHERE serves) WHERE lease_owner IS NOT NULL";
+        let to_the_server = "UPDATE games SET lease_owner = (SELECT name FROM nodes WHERE serves)
+            WHERE lease_owner IS NOT NULL";
         sqlx::query(to_the_server).execute(&mut database).await.unwrap();
         let before = postgres_contents(&mut database).await;
         gate.open(spoiled);
