@@ -4,6 +4,8 @@ mod baseball;
 mod calls;
 mod cups;
 mod news;
+#[cfg(target_os = "linux")]
+mod nodes;
 mod pairs;
 mod rooms;
 
