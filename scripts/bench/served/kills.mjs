@@ -52,6 +52,7 @@ class Node {
       `--allow-agent-host=${new URL(webhook).host}`,
       `--lease=${LEASE_SECONDS}`,
       `--abandon-after=${PERSON_SECONDS}`,
+      `--room-patience=${PERSON_SECONDS}`,
       "--games-an-hour=1000000",
       "--recount-after=0",
       "--games=othello",
@@ -139,6 +140,39 @@ async function person(games) {
   }
 }
 
+/** A pull agent that plays both sides of one room after another, each by long polls of its own. */
+async function pullAgent({ agent_id, key }, games) {
+  const duel = (body) => api("/../ai", { agent_id, key, ...body });
+  const play = async ({ key }) => {
+    for (;;) {
+      const state = await duel({ action: "state", key, wait_ms: 1000 });
+      assert(state.ok, JSON.stringify(state));
+      if (state.match_status === "ended") {
+        return;
+      }
+      if (state.my_turn) {
+        const {
+          allowed_actions: [op],
+          situation,
+          version,
+        } = state;
+        note(situation.game_id, situation.moves);
+        await upTo(100);
+        // A move that is sent again, since its answer was lost, is refused by its version.
+        const move = anyOf(situation.turns_list);
+        if ((await duel({ action: "act", key, op, move, expect_version: version })).ok) {
+          note(situation.game_id, [...situation.moves, move]);
+        }
+        games.add(situation.game_id);
+      }
+    }
+  };
+  while (!enough()) {
+    const room = await duel({ action: "create", game: "othello" });
+    await (room.ok ? Promise.all(room.keys.map(play)) : sleep(1000));
+  }
+}
+
 async function askForPairs(agents) {
   while (!enough()) {
     (await atAnyServer((server) => anyPair(server, agents))).forEach((id) => granted.add(id));
@@ -220,6 +254,8 @@ const agents = [];
 while (agents.length < AGENTS) {
   agents.push(await enter(anyOf(servers).running, webhook, agents.length, MOVE_SECONDS));
 }
+const puller = await anyOf(servers).running.api("/agents", { kind: "pull", name: "Puller" });
+const pulled = new Set();
 const started = performance.now();
 const progress = setInterval(() => {
   if (process.stderr.isTTY) {
@@ -228,13 +264,13 @@ const progress = setInterval(() => {
 }, 1000);
 const peoplesGames = [];
 const people = Array.from({ length: PEOPLE }, () => person(peoplesGames));
-await Promise.all([askForPairs(agents), strikeAtRandom(), ...people]);
+await Promise.all([askForPairs(agents), strikeAtRandom(), pullAgent(puller, pulled), ...people]);
 await untilAllHaveEnded();
 clearInterval(progress);
 
 const stored = await postgres.query("SELECT id, verdict, moves FROM games");
 const games = new Map(stored.map((game) => [game.id, game]));
-for (const id of [...granted, ...peoplesGames]) {
+for (const id of [...granted, ...peoplesGames, ...pulled]) {
   assert.equal(games.get(id)?.verdict, "ok", `${id} was lost, or not played to its end.`);
 }
 let acknowledged = 0;
@@ -259,7 +295,8 @@ printTable([
   ...victims.map(({ name, blows }) => [name, whole(blows.killed), whole(blows.frozen)]),
 ]);
 console.log(
-  `In ${whole((performance.now() - started) / 1000)} s, ${whole(granted.size)} games between agents and`,
-  `${whole(peoplesGames.length)} with people were each finished once, none by a forfeit.`,
+  `In ${whole((performance.now() - started) / 1000)} s, ${whole(granted.size)} games between agents,`,
+  `${whole(peoplesGames.length)} with people and ${whole(pulled.size)} of a pull agent`,
+  "were each finished once, none by a forfeit.",
   `All ${whole(acknowledged)} acknowledged moves are stored, and the totals equal a recount.`,
 );
