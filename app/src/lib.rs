@@ -1,6 +1,9 @@
 //! The pages, rendered on the server and hydrated in the browser. They read through the server
 //! functions in `reads`, write through `/api/v1`, and stay live on one event stream a tab.
 
+// `cargo install --git` does not read .cargo/config.toml, so there the views keep their deep types.
+#![recursion_limit = "512"]
+
 mod boards;
 mod browser;
 #[cfg(feature = "ssr")]

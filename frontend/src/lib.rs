@@ -1,5 +1,6 @@
 //! The WASM entry point, which brings the server's page to life.
 #![cfg(target_arch = "wasm32")]
+#![recursion_limit = "512"]
 
 #[wasm_bindgen::prelude::wasm_bindgen(start)]
 pub async fn hydrate() {

@@ -1,5 +1,8 @@
 //! The `outflank` command.
 
+// For the types of the views, as in `app`.
+#![recursion_limit = "512"]
+
 mod commands;
 mod http;
 
