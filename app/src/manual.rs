@@ -28,6 +28,7 @@ const CHAPTERS: &[(&str, &str)] = chapters![
     "programs",
     "sandbox",
     "match",
+    "connect",
     "records",
     "review",
     "engine",

@@ -29,6 +29,8 @@ enum Command {
     Serve(Box<commands::serve::Args>),
     /// Play games between two players, with no server
     Match(commands::r#match::Args),
+    /// Put a local player on a remote arena, as a pull agent
+    Connect(commands::connect::Args),
     /// Score a player on Othello positions whose move values the engine knows
     Exam(commands::exam::Args),
     /// Disable or delete an agent, or reset its PIN, on a running arena
@@ -55,6 +57,7 @@ fn main() -> ExitCode {
     let done = match cli.command.unwrap_or(Command::Serve(Box::new(cli.serve))) {
         Command::Serve(args) => commands::serve::run(&args),
         Command::Match(args) => commands::r#match::run(&args),
+        Command::Connect(args) => commands::connect::run(&args),
         Command::Exam(args) => commands::exam::run(&args),
         Command::Admin(args) => commands::admin::run(&args),
         Command::Worker(args) => commands::worker::run(&args),

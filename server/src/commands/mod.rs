@@ -2,6 +2,7 @@
 
 pub mod admin;
 pub mod backup;
+pub mod connect;
 pub mod exam;
 mod input;
 pub mod r#match;

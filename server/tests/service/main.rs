@@ -31,6 +31,7 @@ macro_rules! on_postgres {
 }
 
 mod authors;
+mod connect;
 mod donations;
 mod doors;
 mod drafts;

@@ -61,6 +61,24 @@ async fn a_version_beats_the_one_before_through_a_crash_and_off_the_record(datab
     assert_eq!(record(&site).await, before);
 }
 
+#[tokio::test(flavor = "multi_thread")]
+async fn two_servers_count_each_pair_once() {
+    let Ok(server) = std::env::var("OUTFLANK_TEST_POSTGRES") else {
+        return eprintln!("skipped: OUTFLANK_TEST_POSTGRES is not set");
+    };
+    let site = Site::start(Database::Postgres(server), &[LOOPBACK, "--top-level=0"]).await;
+    let (other, (agent, _sound)) = (site.another_server(&[]), site.active_webhook("Shared").await);
+    let stubborn = Mock::new(|_| "a1").await;
+    agent.edit(&site, json!({"url": stubborn.url, "second_tries": 0})).await.ok();
+
+    let test = ended(&other, &agent.start_test(&site, json!({})).await).await;
+    let pairs = list(&test["pairs"]).len();
+    assert_eq!(test["evidence"]["pairs"], json!([pairs, 0, 0, 0, 0]));
+    assert_eq!(test["evidence"]["finding"], "not_better");
+    let tested = |call: &&mock::Call| call.json()["ply"] != 0;
+    assert_eq!(stubborn.calls().iter().filter(tested).count(), 2 * pairs, "one for each game");
+}
+
 async fn a_test_ends_at_its_cap_its_budget_or_its_owners_word(database: Database) {
     let site = Site::start(database, &[LOOPBACK, "--top-level=0", "--games=tictactoe"]).await;
     let hook = Mock::new(mock::webhook).await;
@@ -84,6 +102,11 @@ async fn a_test_ends_at_its_cap_its_budget_or_its_owners_word(database: Database
     ] {
         assert_eq!(start(new).await.body["field"], field);
     }
+    let pull = json!({"kind": "pull", "name": "Far", "games": ["tictactoe"]});
+    let pull = site.post("/agents", pull).await.ok();
+    assert!(
+        start(json!({"opponent": pull["id"]})).await.refused(400, "bad_request").contains("pull")
+    );
     let stranger =
         site.post_as("nobody", &format!("{}/version-tests", agent.path), json!({})).await;
     stranger.refused(401, "unauthorized");

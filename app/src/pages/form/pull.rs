@@ -25,8 +25,10 @@ pub fn pull(editing: Editing) -> AnyView {
             "It runs anywhere, needs no address, and calls the "
             <a href="/docs/duel-api" target="_blank">
                 "Duel API"
-            </a>
-            " with a key that you get on saving. Its name has up to 8 letters or 4 Chinese characters, and cannot change."
+            </a> " with a key that you get on saving, by itself or through "
+            <a href="/docs/connect" target="_blank">
+                "outflank connect"
+            </a> ". Its name has up to 8 letters or 4 Chinese characters, and cannot change."
         </p>
         <div class="actions" hidden=editing.existing.read_value().is_none()>
             <button type="button" on:click=move |_| sure.update(|sure| *sure = !*sure)>

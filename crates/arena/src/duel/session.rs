@@ -143,13 +143,17 @@ impl<'a> Position<'a> {
     fn events(&self, since: i64) -> Vec<Value> {
         let mut plays = self.view.as_ref().map(|view| baseball::plays(self.table, view));
         let log = self.table.log_from(0);
+        let throws = self.table.throws();
         let event = |(seq, version): (usize, usize)| {
             let play = plays.as_mut().and_then(Iterator::next);
             let (side, action) = (Team::from(log[seq].side), &log[seq].action);
             (version as i64 > since).then(|| {
-                let told = play
-                    .map_or(json!({"op": "move", "move": action}), |play| baseball::told(&play));
-                merged(told, json!({"version": version, "side": side}))
+                let told = play.map_or(json!({"op": "move"}), |play| baseball::told(&play));
+                let throw = throws.get(version - FIRST_VERSION - 1).unwrap_or(&"");
+                merged(
+                    told,
+                    json!({"version": version, "side": side, "move": action, "throw": throw}),
+                )
             })
         };
         self.table.public_seqs().into_iter().zip(FIRST_VERSION + 1..).filter_map(event).collect()
@@ -223,6 +227,7 @@ impl Arena {
             "uid": room.chairs[side].uid,
             "game": game.fixture.game,
             "game_id": game.id,
+            "options": table.options(),
             "room_status": if room.closed_reason.is_some() { "closed" } else { "live" },
             "room_closed": room.closed_reason.is_some(),
             "closed_reason": room.closed_reason,

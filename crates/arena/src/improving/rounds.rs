@@ -32,6 +32,13 @@ impl Arena {
     pub(super) async fn contenders(&self, test: &StoredTest) -> Result<[Contender; 2]> {
         let ready = async |id, version| -> Result<Contender> {
             let (agent, recipe) = (self.roster.get(id)?, self.recipe(id, version).await?);
+            if agent.pulls() {
+                refuse!(
+                    BadRequest,
+                    "{} is a pull agent, which plays in no version test.",
+                    agent.name
+                );
+            }
             self.must_be_ready(&agent, test.game, false)?;
             if *id != test.agent && version < agent.version {
                 refuse!(Unavailable, "{} has a new version.", agent.name);

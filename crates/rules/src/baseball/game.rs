@@ -24,6 +24,13 @@ pub struct View {
 }
 
 impl Baseball {
+    /// A game that is played elsewhere, for asking a player about. It has other dice, and takes the
+    /// fielding side's style to be `pitch` and still open.
+    pub fn seen_at(situation: Situation, pitch: Style) -> Baseball {
+        let (dice, styles) = (Dice::new(&Seed::default()), BySide::new(pitch, pitch));
+        Baseball { situation, dice, styles, style_open: true }
+    }
+
     fn check(&self, side: Side, action: Action) -> Result<(), Illegal> {
         match action {
             _ if self.to_move().ok_or(Illegal::GameOver)? == side => self.situation.check(action),
