@@ -22,7 +22,7 @@ const LOADS = [
   { workers: 4, atOnce: 64, thinkMs: 10 },
   { workers: 1, atOnce: 256, thinkMs: 10 },
 ];
-const [WARM_UP_MS, MEASURE_MS] = [5000, 15_000];
+const [WARM_UP_MS, MEASURE_MS] = [4000, 10_000];
 
 let thinkMs = 0;
 const webhook = await listen(async (request, response) => {
