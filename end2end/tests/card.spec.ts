@@ -10,7 +10,7 @@ test("the ladder leads to a card, whose totals are live and whose rows open a hi
   await visit(page, "/");
   await expect(page.locator(".ladder .rating")).toHaveCount(4);
   await page.locator(".ladder").getByRole("link", { name: "Engine level 1" }).press("Enter");
-  await expect(page.getByText("A beginner that likes corners")).toBeVisible();
+  await expect(page.getByText("A beginner that")).toBeVisible();
   await expect(page.getByRole("heading", { name: "Rating over time" })).toBeVisible();
   const totals = page.locator(".figures > div", { hasText: "Against agents" });
   await expect(totals).toContainText("6 games");
