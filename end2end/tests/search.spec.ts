@@ -21,7 +21,7 @@ test("the button opens it, descriptions match, and Esc gives the focus back", as
   const button = page.getByRole("button", { name: "Search and menu" });
   await button.click();
   await expect(page.getByRole("combobox")).toBeFocused();
-  await page.keyboard.type("likes corners");
+  await page.keyboard.type("beginner hardly");
   await expect(page.getByRole("option")).toHaveText([/^Engine level 1/]);
   await page.getByRole("combobox").fill("黑白棋");
   await expect(page.getByText("No agent matches “黑白棋”.")).toBeVisible();
