@@ -55,7 +55,7 @@ pub fn App() -> impl IntoView {
                         view=lazy(later::NewAgent)
                         ssr=SsrMode::Async
                     />
-                    <Route path=path!("/agents/:id") view=pages::CardPage ssr=SsrMode::Async />
+                    <Route path=path!("/agents/:id") view=lazy(later::Card) ssr=SsrMode::Async />
                     <Route
                         path=path!("/agents/:id/edit")
                         view=lazy(later::EditAgent)
@@ -92,7 +92,11 @@ pub fn App() -> impl IntoView {
                         ssr=SsrMode::Async
                     />
                     <Route path=path!("/review") view=lazy(later::Import) ssr=SsrMode::Async />
-                    <Route path=path!("/versus/:a/:b") view=pages::VersusPage ssr=SsrMode::Async />
+                    <Route
+                        path=path!("/versus/:a/:b")
+                        view=lazy(later::Versus)
+                        ssr=SsrMode::Async
+                    />
                 </FlatRoutes>
             </main>
         </Router>

@@ -1,5 +1,5 @@
-//! The pages that a visitor who only plays never opens. Their code is a WASM module of its own,
-//! fetched when one of them is.
+//! The pages that a visitor who only plays never opens. Their code is in two WASM modules, each
+//! fetched when one of its pages is.
 
 use leptos::prelude::*;
 use leptos::wasm_split::{SplitLoaderError, wasm_split};
@@ -8,20 +8,19 @@ use leptos_router::{Lazy, LazyRoute};
 use super::{admin, donate, form, improve, manual, mine, missing, review};
 use crate::browser::api::unreachable_arena;
 
-/// The id of an empty element, by which the server's HTML tells that it is one of these pages.
-const MARK: &str = "later";
+/// Declares a WASM module and its pages. An empty element with the module's name as its id tells,
+/// in the server's HTML, which one a page needs.
+macro_rules! module {
+    ($module:ident, $pages:ident, $($route:ident => $page:path),* $(,)?) => {
+        enum $pages { $($route),* }
 
-macro_rules! later {
-    ($($route:ident => $page:path),* $(,)?) => {
-        enum Page { $($route),* }
-
-        #[wasm_split(later, wasm_split_path = leptos::wasm_split, fallible)]
-        fn build(page: Option<Page>) -> Result<AnyView, SplitLoaderError> {
+        #[wasm_split($module, wasm_split_path = leptos::wasm_split, fallible)]
+        fn $module(page: Option<$pages>) -> Result<AnyView, SplitLoaderError> {
             let page = match page {
-                $(Some(Page::$route) => $page().into_any(),)*
+                $(Some($pages::$route) => $page().into_any(),)*
                 None => ().into_any(),
             };
-            Ok(view! { {page} <div id=MARK hidden></div> }.into_any())
+            Ok(view! { {page} <div id=stringify!($module) hidden></div> }.into_any())
         }
 
         $(
@@ -33,14 +32,25 @@ macro_rules! later {
                 }
 
                 async fn view(_: Self) -> AnyView {
-                    build(Some(Page::$route)).await.unwrap_or_else(|_| unfetched())
+                    $module(Some($pages::$route)).await.unwrap_or_else(|_| unfetched())
                 }
             }
         )*
     };
 }
 
-later! {
+module! { browsing, Browsing,
+    Card => super::card::CardPage,
+    Versus => super::versus::VersusPage,
+    AllGames => manual::AllGamesPage,
+    Rules => manual::RulesPage,
+    Chapter => manual::ChapterPage,
+    Lobby => super::lobby::LobbyPage,
+    Room => super::room::RoomPage,
+    Cup => super::cup::CupPage,
+}
+
+module! { workshop, Workshop,
     NewAgent => form::NewAgentPage,
     EditAgent => form::EditAgentPage,
     Improve => improve::ImprovePage,
@@ -49,12 +59,6 @@ later! {
     Mine => mine::MinePage,
     Admin => admin::AdminPage,
     Donate => donate::DonatePage,
-    AllGames => manual::AllGamesPage,
-    Rules => manual::RulesPage,
-    Chapter => manual::ChapterPage,
-    Lobby => super::lobby::LobbyPage,
-    Room => super::room::RoomPage,
-    Cup => super::cup::CupPage,
     Review => review::ReviewPage,
     Import => review::ImportPage,
 }
@@ -66,7 +70,9 @@ pub fn lazy<Route: LazyRoute>(_: Route) -> Lazy<Route> {
 /// Fetches the code of the page that the server sent, and tells whether it is here. Hydration must
 /// not wait for it halfway: effects would run, and change what is still to be matched to the HTML.
 pub async fn fetch_page_code() -> bool {
-    document().get_element_by_id(MARK).is_none() || build(None).await.is_ok()
+    let needs = |module| document().get_element_by_id(module).is_some();
+    (!needs("browsing") || browsing(None).await.is_ok())
+        && (!needs("workshop") || workshop(None).await.is_ok())
 }
 
 /// The arena is out of reach, or was upgraded since this tab was opened. A reload mends both.

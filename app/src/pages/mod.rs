@@ -25,11 +25,9 @@ use model::Problem;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-pub use card::CardPage;
 pub use game::GamePage;
 pub use home::HomePage;
 pub use missing::NoSuchPage;
-pub use versus::VersusPage;
 
 use crate::viewer::Start;
 

@@ -1,10 +1,9 @@
-// Usage: node rooms.mjs OUTFLANK SCRATCH [FLAG…], where the flags are for `outflank serve`.
+// The body of scripts/bench/rooms.
 
-import { once } from "node:events";
-import { Agent, request } from "node:http";
 import { connect } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
 
+import { pullAgent } from "./duel.mjs";
 import { printTable, whole } from "./report.mjs";
 import { startArena } from "./servers.mjs";
 
@@ -14,30 +13,9 @@ const WATCHED_MOVES = 30;
 /** An agent takes about this long over a move, in which its opponent goes back to waiting. */
 const THINK_MS = 20;
 
-const [outflank, scratch, ...flags] = process.argv.slice(2);
-const arena = await startArena(outflank, scratch, "--games=othello,baseball", "--top-level=1", ...flags);
-const { agent_id, key } = await arena.api("/agents", { kind: "pull", name: "Bench" });
-const agent = new Agent({ keepAlive: true });
-
-/** By `node:http`, since `fetch` takes longer than the arena does. */
-async function duel(body) {
-  const call = request(`${arena.url}/api/ai`, { method: "POST", agent }).end(JSON.stringify(body));
-  const [response] = await once(call, "response");
-  const reply = JSON.parse(Buffer.concat(await response.toArray()));
-  if (!reply.ok) throw new Error(JSON.stringify(reply));
-  return reply;
-}
-
-/** A room's keys, away first. */
-async function openRoom(game) {
-  const { keys } = await duel({ action: "create", agent_id, key, game });
-  return keys.map((grant) => grant.key).reverse();
-}
-
-function anyAct(key, { allowed_actions, situation: { turns_list = [] } }) {
-  const move = turns_list[Math.floor(Math.random() * turns_list.length)];
-  return duel({ action: "act", key, op: allowed_actions[0], move });
-}
+const [outflank, scratch] = process.argv.slice(2);
+const arena = await startArena(outflank, scratch, "--games=othello,baseball", "--top-level=1", "--review-percent=0");
+const { duel, openRoom, anyAct } = await pullAgent(arena, "Bench");
 
 /** Plays one game, and notes how long after each move that changed the turn the other side knew. */
 async function playTimed(game, delays) {
@@ -115,4 +93,3 @@ printTable([
 ]);
 console.log(`The arena's memory at its peak: ${whole(arena.memory().peak)} MB`);
 await arena.stop();
-agent.destroy();
