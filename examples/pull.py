@@ -72,7 +72,7 @@ class Client:
         while (state := self.call("state", key=key, wait_ms=WAIT_MS))["match_status"] != "ended":
             if state["my_turn"]:
                 # With a request_id, a repeated call plays no second move.
-                self.call("act", key=key, request_id=f"v{state['version']}", **choose(state))
+                self.call("act", key=key, request_id=state["version"], **choose(state))
         results = {state["side"]: "Won", None: "Nobody won"}
         print(results.get(state["winner"], "Lost"), state["scores"], flush=True)
 

@@ -69,16 +69,25 @@ test("the tour of the API runs from top to bottom", async ({ arena, webhook }) =
 });
 
 test("the pull agents of the manual and the examples play", async ({ arena }) => {
+  test.slow();
   await arena.kill();
   await arena.start(["--games", "othello,baseball"]);
-  const [firstGame = ""] = blocks("docs/duel-api.md", "sh");
-  expect(await run(moved(firstGame, { 3000: arena }))).toMatch(/"winner": "(home|away)"/);
+  const plan = { name: "Cup", seats: 4, filler: "byes", roster: ["random"] };
+  const operator = await arena.operatorToken();
+  const { id } = await arena.api<{ id: string }>("/cups", { plan }, operator);
+  const manual = run(moved(blocks("docs/duel-api.md", "sh").join("\n"), { 3000: arena }));
+  const entered = async () => (await arena.api<{ entrants: [] }>(`/cups/${id}`)).entrants.length;
+  await expect.poll(entered, { timeout: 60_000 }).toBe(2);
+  await arena.api(`/cups/${id}/start`, {}, operator);
+  expect(await manual).toMatch(/"winner": "(home|away)".*(Winner: .*){2}"(Ace|Random agent)"\n$/s);
   const examples = blocks("examples/README.md", "sh").at(-1) ?? "";
   const printed = await run(moved(examples, { 3000: arena }).replace("Ace", "Deuce"));
   expect(printed).toMatch(/Winner: (home|away)\..*(\n(Won|Lost|Nobody won) .*){2}/s);
 });
 
 test("the manual's cup is held, and its table printed", async ({ arena }) => {
+  await arena.kill();
+  await arena.start(["--top-level", "2"]);
   const [commands = ""] = blocks("docs/cups.md", "sh");
   const printed = await run(moved(commands, { 3000: arena }), { OUTFLANK_DATA: arena.data });
   expect(printed).toMatch(/place,name,agent.*\n1,.*\n2,.*\n3,.*\n$/);

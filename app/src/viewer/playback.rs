@@ -98,7 +98,8 @@ impl Playback {
     }
 
     pub fn at_end(self) -> bool {
-        self.ply.get() == self.len()
+        // In this order. An effect that checks `ply` first misses a change of the moves behind it.
+        self.len() == self.ply.get()
     }
 
     pub fn is_live(self) -> bool {

@@ -18,7 +18,7 @@ ALTER TABLE games ADD clock_ms BIGINT;
 -- Written at the end, beside `moves`.
 ALTER TABLE games ADD throws TEXT NOT NULL DEFAULT '';
 
--- The sender's name for the call that made this move.
+-- The hash of the sender's name for the call that made this move.
 ALTER TABLE moves ADD request TEXT;
 
 -- A room has its game from the start. The game is 'queued' while the room waits.
@@ -27,6 +27,8 @@ CREATE TABLE rooms (
     game_id TEXT NOT NULL,
     opened_at BIGINT NOT NULL,
     started_at BIGINT,
+    -- The pull agent that opened it.
+    host TEXT,
     for_agents BOOLEAN NOT NULL,
     bot_exclusive BOOLEAN NOT NULL,
     -- A seat with a uid is taken. A pull agent's has the hash of its session key too.

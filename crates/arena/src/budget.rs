@@ -150,6 +150,21 @@ pub(crate) async fn hold(tx: &mut Tx, mut needs: Vec<Need>) -> Result<Vec<Hold>>
     Ok(needs.into_iter().map(|need| need.hold).collect())
 }
 
+pub(crate) fn in_lock_order(holds: &[Hold]) -> Vec<&Hold> {
+    let mut holds: Vec<&Hold> = holds.iter().collect();
+    holds.sort_by_key(|hold| &hold.budget);
+    holds
+}
+
+/// Locks budgets in their order, for a transaction that is to hold from them in several steps.
+pub(crate) async fn lock_budgets(tx: &mut Tx, needs: &[Need]) -> Result<()> {
+    let holds: Vec<Hold> = needs.iter().map(|need| need.hold.clone()).collect();
+    for hold in in_lock_order(&holds) {
+        add(tx, &hold.budget, hold.day, 0).await?;
+    }
+    Ok(())
+}
+
 /// Sets calls aside if every budget has them, and otherwise none.
 pub(crate) async fn try_hold(tx: &mut Tx, needs: Vec<Need>) -> Result<Option<Vec<Hold>>> {
     sql!("SAVEPOINT hold").run(&mut *tx).await?;

@@ -72,6 +72,8 @@ pub struct Parts {
     newsroom: news::Newsroom,
     cups_due: tokio::sync::Notify,
     game_starts: limits::Limit,
+    /// Spectators share one allowance of lines, which no address may use up alone.
+    heckles: limits::Limit,
     ledger: limits::Ledger,
     nodes: nodes::Nodes,
     measures: measures::Measures,
@@ -119,6 +121,11 @@ impl Arena {
             game_starts: ledger.limit(
                 Quota::per_hour(settings.games_an_hour),
                 "Your address has started too many games.",
+            ),
+            heckles: ledger.limit(
+                Quota::per_minute(const { std::num::NonZeroU32::new(12).unwrap() })
+                    .allow_burst(const { std::num::NonZeroU32::new(5).unwrap() }),
+                "Your address has sent too many lines.",
             ),
             nodes: nodes::Nodes::new(&outbox),
             measures: measures::Measures::default(),

@@ -99,6 +99,15 @@ impl Arena {
         }
         let mut tx = self.store.begin().await?;
         let credentials = issue_key(&mut tx, id).await?;
+        // Whoever had the old key must not keep the seats that it opened.
+        for voiding in [
+            "UPDATE rooms SET first_key = NULL WHERE closed_reason IS NULL
+                 AND (SELECT first_agent FROM games WHERE id = game_id) = $1",
+            "UPDATE rooms SET second_key = NULL WHERE closed_reason IS NULL
+                 AND (SELECT second_agent FROM games WHERE id = game_id) = $1",
+        ] {
+            sql!(voiding, id).run(&mut tx).await?;
+        }
         tx.commit().await?;
         Ok(credentials)
     }

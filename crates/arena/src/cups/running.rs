@@ -8,7 +8,7 @@ use super::bracket::{Bracket, Due};
 use super::planning::call_off;
 use super::signup::add_entrant;
 use crate::agents::Recipe;
-use crate::budget::{Spender, moves_a_side, try_hold};
+use crate::budget::{Spender, lock_budgets, moves_a_side, try_hold};
 use crate::games::Occupant;
 use crate::rooms::{CupPlace, Setting, StoredRoom, rules_options};
 use crate::store::{Json, Tx, sql};
@@ -61,7 +61,16 @@ impl Arena {
         }
         let (mut rooms, mut champion) = (Vec::new(), None);
         if let Some(bracket) = cup.bracket().filter(|_| cup.status == CupStatus::Playing) {
-            for due in bracket.due() {
+            let due = bracket.due();
+            let players = due
+                .iter()
+                .flat_map(|due| due.entrants)
+                .filter_map(|number| cup.entrant(number).agent.as_ref());
+            let needs = players.filter_map(|id| self.roster.ever(id).ok()).flat_map(|agent| {
+                self.game_needs(&agent, cup.plan().game, Side::First, Spender::Ladder)
+            });
+            lock_budgets(&mut tx, &needs.collect::<Vec<_>>()).await?;
+            for due in due {
                 rooms.push(self.open_leg(&mut tx, &cup, &bracket, due).await?);
             }
             if let Some(number) = bracket.champion() {

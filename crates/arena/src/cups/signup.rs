@@ -100,8 +100,12 @@ impl Arena {
         let cup = StoredCup::lock(&mut tx, id).await?;
         cup.must_admit(false, invite)?;
         cup.must_have_room(false)?;
-        if cup.entrants.iter().any(|entrant| fold(&entrant.name) == fold(&name)) {
-            let why = format!("Another entrant is called {name}.");
+        let folded = fold(&name);
+        if cup.entrants.iter().any(|entrant| fold(&entrant.name) == folded)
+            || folded.starts_with("house bot")
+            || !self.roster.select(|agent| agent.folded_name == folded).is_empty()
+        {
+            let why = format!("An agent or another entrant is called {name}.");
             return Err(Code::NameTaken.because(why).at("name").into());
         }
         let number = add_entrant(&mut tx, id, &name, None, Some(&token), false).await?;
@@ -164,7 +168,9 @@ impl Arena {
         let removal = "DELETE FROM entrants WHERE cup = $1 AND (agent = $2 OR token = $3)";
         let removed = is_open && sql!(removal, id, agent, fingerprint).run(&mut tx).await? > 0;
         tx.commit().await?;
-        self.announce_cup(id);
+        if removed {
+            self.announce_cup(id);
+        }
         Ok(removed)
     }
 }

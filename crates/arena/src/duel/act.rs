@@ -7,10 +7,9 @@ use serde_json::{Value, json};
 use super::request::Request;
 use super::session::{Position, Session};
 use super::{Answer, Refusal, Team, baseball, merged, refusal};
-use crate::Arena;
+use crate::games::{LogRow, follow_up};
 use crate::rooms::StoredRoom;
-
-const MAX_REQUEST_ID: usize = 100;
+use crate::{Arena, tokens};
 
 /// An op with its arguments, none of them judged yet.
 struct Op {
@@ -126,40 +125,39 @@ fn not_allowed(op: &str, position: &Position) -> Refusal {
 impl Arena {
     pub(super) async fn duel_act(&self, request: &mut Request) -> Answer {
         let mut session = self.session(request).await?;
-        let op = Op::read(request);
-        let request_id = request.take::<Value>("request_id")?.map(|id| match id {
-            Value::String(text) => text,
-            other => other.to_string(),
-        });
-        let request_id = request_id.filter(|id| !id.is_empty());
-        if request_id.as_ref().is_some_and(|id| id.len() > MAX_REQUEST_ID || id.contains('\0')) {
-            return Err(refusal(
-                "bad_request",
-                format!("`request_id` may have {MAX_REQUEST_ID} bytes of text."),
-            ));
-        }
-        let (op, side) = (op?, session.side);
+        let (op, side) = (Op::read(request), session.side);
+        let request_id = request.take::<Value>("request_id")?.filter(|id| id != "");
+        let request_id = request_id.map(|id| tokens::fingerprint(&id.to_string())[..32].to_owned());
         loop {
             let (room, log) = (&session.room, self.log_of(&session.room.game.id).await?);
-            let is_repeat = |row: &crate::games::LogRow| {
-                row.side == side && request_id.is_some() && row.request == request_id
+            let is_repeat = |row: &LogRow| {
+                row.request.is_some() && row.request == request_id && row.side == side
             };
-            if let Some(seq) = log.iter().position(is_repeat) {
-                return Ok(self.acted(&session, &*room.game.table_after(&log[..=seq])?, seq));
+            if let Some((seq, last)) =
+                log.iter().position(is_repeat).zip(log.iter().rposition(is_repeat))
+            {
+                return Ok(self.acted(&session, &*room.game.table_after(&log[..=last])?, seq));
             }
             let mut table = room.game.table_after(&log)?;
             let is_stopped = log.last().is_some_and(|row| row.played().is_none());
             if !is_stopped || room.status() == MatchStatus::Ended {
                 let position = Position::of(self, room, &*table, side);
-                let judged = match &room.closed_reason {
-                    Some(_) => Err(refusal("room_closed", "The room is closed.")),
-                    None => op.judge(&position),
+                let judged = match (&op, &room.closed_reason) {
+                    (Err(unreadable), _) => Err(unreadable.clone()),
+                    (_, Some(_)) => Err(refusal("room_closed", "The room is closed.")),
+                    (Ok(op), None) => op.judge(&position),
                 };
                 let standing =
                     || json!({"allowed": position.allowed(), "version": position.version()});
                 let action = judged.map_err(|refused| refused.with(standing()))?;
                 let seq = table.seq();
                 table.play(side, &action).map_err(crate::Error::internal)?;
+                let style = op.as_ref().ok().and_then(|op| op.pitch.as_ref());
+                follow_up(
+                    &mut *table,
+                    side,
+                    style.map(|style| format!("set_pitch:{style}")).as_deref(),
+                );
                 if self.commit_sent(&room.game, &*table, seq, side, request_id.as_deref()).await? {
                     return Ok(self.acted(&session, &*table, seq));
                 }

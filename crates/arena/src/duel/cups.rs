@@ -39,6 +39,8 @@ impl Scope {
 struct Calendar {
     current: Option<StoredCup>,
     next: Option<CupRow>,
+    /// Those that take signups, but are not meant.
+    others: Vec<Value>,
 }
 
 fn suggest(wait: Option<Millis>, why: &str) -> Value {
@@ -116,7 +118,7 @@ fn matches(cup: &Cup, number: u32) -> Vec<Value> {
 
 fn schedule(calendar: &Calendar, agent: &Agent) -> Value {
     let Some(stored) = &calendar.current else {
-        return json!({"status": "no_cup", "suggest": calendar.idle()});
+        return json!({"status": "no_cup", "suggest": calendar.idle(), "other_cups": calendar.others});
     };
     let (cup, entry) = (stored.public(), stored.entry_of(&agent.id));
     let start = || suggest(until(stored.start_at), "The cup starts then.");
@@ -155,6 +157,8 @@ fn schedule(calendar: &Calendar, agent: &Agent) -> Value {
         }
     };
     let edition = cup.brief.edition.unwrap_or(1);
+    let over = json!({"status": "no_cup", "eliminated": entry.is_some(), "champion": stored.champion, "live_id": null, "suggest": calendar.idle()});
+    let standing = if stored.ended_at.is_some() { merged(standing, over) } else { standing };
     merged(standing, json!({"cup_id": cup.brief.id, "edition": edition, "game": cup.plan.game}))
 }
 
@@ -234,8 +238,13 @@ fn tour(stored: &StoredCup, next: Option<&CupRow>) -> Value {
 impl Arena {
     /// A cup that the agent is still in comes first, then one that it could enter, then the earliest.
     async fn calendar(&self, scope: &Scope, agent: &Agent) -> Answer<Calendar> {
-        let (mut running, mut next) = (Vec::new(), None);
+        let (mut running, mut next, mut others) = (Vec::new(), None, Vec::new());
         for cup in self.open_cups().await? {
+            if cup.takes_signups() && !scope.holds(&cup) {
+                others.push(
+                    json!({"cup_id": cup.id, "name": cup.plan().name, "game": cup.plan().game}),
+                );
+            }
             let is_entered = cup.plan().roster.contains(&agent.id);
             if cup.status == CupStatus::Signup && !cup.takes_signups() && !is_entered {
                 next = next.or(Some(cup).filter(|cup| scope.holds(cup)));
@@ -247,6 +256,13 @@ impl Arena {
                 );
             }
         }
+        if let Some(id) = scope.id.as_ref().filter(|_| running.is_empty() && next.is_none()) {
+            // A cup that is asked for by name answers when it is over too.
+            let named = StoredCup::read(&self.store, id).await;
+            running.push(named.map_err(|error| {
+                Refusal::from(error).calling("room_not_found", "cup_not_found")
+            })?);
+        }
         let rank = |cup: &StoredCup| match cup.entry_of(&agent.id) {
             Some(entry) if is_out(&cup.public(), entry.number) => 3,
             Some(_) => u8::from(cup.status != CupStatus::Playing),
@@ -255,19 +271,18 @@ impl Arena {
             }
             None => 4,
         };
-        Ok(Calendar { current: running.into_iter().min_by_key(rank), next })
+        Ok(Calendar { current: running.into_iter().min_by_key(rank), next, others })
     }
 
     pub(super) async fn duel_cup_signup(&self, request: &mut Request) -> Answer {
         let agent = self.agent_of(request, 0).await?;
         let (scope, invite) = (Scope::of(request, &agent)?, request.take::<String>("invite")?);
         self.team_name(&agent, request.take("name")?, false)?;
-        let Calendar { current, next } = self.calendar(&scope, &agent).await?;
+        let Calendar { current, next, others } = self.calendar(&scope, &agent).await?;
         let Some(id) = current.map(|cup| cup.row).or(next).map(|cup| cup.id) else {
-            return Err(refusal(
-                "cup_not_found",
-                "No cup is running. cup_my_schedule tells when one is.",
-            ));
+            let why =
+                "No cup is open in your games. To enter one of `other_cups`, send its `cup_id`.";
+            return Err(refusal("cup_not_found", why).with(json!({"other_cups": others})));
         };
         let entered = self.sign_agent_up(&id, &agent, invite.as_deref(), false).await;
         let number = entered
@@ -310,8 +325,8 @@ impl Arena {
         let calendar = self.calendar(&scope, &agent).await?;
         let suggest = schedule(&calendar, &agent)["suggest"].take();
         let (cup, next) = match calendar {
-            Calendar { current: Some(cup), next } => (Some(cup), next),
-            Calendar { current: None, mut next } => {
+            Calendar { current: Some(cup), next, .. } => (Some(cup), next),
+            Calendar { current: None, mut next, .. } => {
                 let past = self.past_cups().await?.into_iter().find(|cup| scope.holds(cup));
                 match past.or_else(|| next.take()) {
                     Some(cup) => (Some(StoredCup::read(&self.store, &cup.id).await?), next),

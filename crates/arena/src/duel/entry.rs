@@ -11,7 +11,7 @@ use crate::agents::{Agent, duel_id, plain_id};
 use crate::games::Occupant;
 use crate::owners::fields::number;
 use crate::rooms::{Asked, Setting, StoredRoom, rules_options};
-use crate::store::sql;
+use crate::store::{record, sql};
 use crate::{Arena, now};
 
 #[derive(Default, Deserialize)]
@@ -19,6 +19,10 @@ use crate::{Arena, now};
 struct HeldFor {
     home: Option<String>,
     away: Option<String>,
+}
+
+record! {
+    struct Due { room: RoomId, side: Side }
 }
 
 fn grant(room: &StoredRoom, side: Side, key: &str, agent: &AgentId) -> Value {
@@ -100,8 +104,12 @@ impl Arena {
         fixture.options = options.unwrap_or(fixture.options);
         self.game_starts.spend(request.origin)?;
 
-        let setting =
-            Setting { id, bot_exclusive: has_house, ..Setting::for_pull_agents(&fixture) };
+        let setting = Setting {
+            id,
+            host: Some(agent.id.clone()),
+            bot_exclusive: has_house,
+            ..Setting::for_pull_agents(&fixture)
+        };
         let mut tx = self.store.begin().await?;
         let (mut room, mut keys) = (self.open_room(&mut tx, &fixture, setting).await?, Vec::new());
         for side in teams(|side| own[side]).into_iter().map(Side::from) {
@@ -116,7 +124,7 @@ impl Arena {
             true => json!({"platform_ai_opponent": true, "platform_ai_seat": Team::Away}),
             false => json!({}),
         };
-        Ok(merged(self.created(room, &agent, keys)?, house))
+        Ok(merged(self.created(room, &agent, keys).await?, house))
     }
 
     /// Starts a pair, and seats the caller in its first game that is not over.
@@ -127,7 +135,15 @@ impl Arena {
         game: GameKind,
         opponent: AgentId,
     ) -> Answer {
-        self.roster.get(&opponent).map_err(|error| refusal("bad_agent", error.to_string()))?;
+        let rival =
+            self.roster.get(&opponent).map_err(|error| refusal("bad_agent", error.to_string()))?;
+        if rival.id == agent.id {
+            return Err(refusal(
+                "bad_agent",
+                "You cannot challenge yourself. Take both seats instead.",
+            ));
+        }
+        self.must_be_ready(&rival, game, false)?;
         if !agent.is_active(game) {
             sql!(
                 "INSERT INTO entries (agent, game, status, placed) VALUES ($1, $2, 'active', TRUE)
@@ -140,26 +156,31 @@ impl Arena {
             self.agent_changed(&agent.id).await?;
         }
         let new = NewPair { game, a: agent.id.clone(), b: opponent };
-        let pair = self.request_pair(&new, None, request.origin).await?;
-        let mut rooms = Vec::new();
-        for id in &pair.games {
-            let game = self.stored_game(id).await?;
-            let side = game.fixture.seats.find(|seat| seat.agent() == Some(&agent.id));
-            rooms.extend(game.fixture.room.zip(side).filter(|_| game.progress.status.is_live()));
-        }
-        let Some((id, side)) = rooms.first() else {
+        let pair = self.pair_for(&new, Some(agent.id.clone()), request.origin).await?;
+        // In the order in which `list` offers them to the other agent.
+        let unfinished = sql!(
+            "SELECT room, CASE WHEN first_agent = $2 THEN 'first' ELSE 'second' END AS side
+             FROM games JOIN pairs ON pairs.id = pair
+             WHERE pair = (SELECT pair FROM games WHERE id = $1) AND finished_at IS NULL
+             ORDER BY status = 'queued', first_agent <> a",
+            pair.games.first(),
+            agent.id
+        );
+        let rooms: Vec<Due> = unfinished.all(&self.store).await?;
+        let Some(Due { room: id, side }) = rooms.first() else {
             return Err(refusal("busy", "Your pair with that agent has just ended. Ask again."));
         };
         let asked = Asked { side: Some(*side), name: None, again: true };
         let (room, side, key) = self.take_seat(id, agent, asked).await?;
         let keys = vec![grant(&room, side, &key, &agent.id)];
-        let next =
-            rooms.get(1).map(|(id, side)| json!({"live_id": id, "my_side": Team::from(*side)}));
+        let next = rooms
+            .get(1)
+            .map(|Due { room: id, side }| json!({"live_id": id, "my_side": Team::from(*side)}));
         let rated = json!({"rated": pair.purpose == Purpose::Ladder, "return_match": next});
-        Ok(merged(self.created(room, agent, keys)?, rated))
+        Ok(merged(self.created(room, agent, keys).await?, rated))
     }
 
-    fn created(&self, room: StoredRoom, agent: &Agent, keys: Vec<Value>) -> Answer {
+    async fn created(&self, room: StoredRoom, agent: &Agent, keys: Vec<Value>) -> Answer {
         let is = |state| teams(|side| room.seat_state(side) == state);
         let own = teams(|side| {
             room.chairs[side].key.is_some() && room.seat(side).agent() == Some(&agent.id)
@@ -191,7 +212,7 @@ impl Arena {
             "agent_id": duel_id(&agent.id),
             "keys": keys,
         });
-        let table = room.game.table_after(&[])?;
+        let table = self.replay(&room.game).await?.0;
         Ok(merged(
             reply,
             json!({"situation": Position::of(self, &room, &*table, side).situation()}),
@@ -227,6 +248,7 @@ impl Arena {
             "live_id": id,
             "game": room.game.fixture.game,
             "match_status": position.status,
+            "move_time_ms": self.clock_ms(&room.game.fixture),
             "situation": position.situation(),
         });
         Ok(merged(reply, grant(&room, side, &key, &agent.id)))

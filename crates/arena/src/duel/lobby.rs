@@ -60,6 +60,7 @@ impl Arena {
             "open_sides": open,
             "my_side": teams(is_own).last(),
             "rated": game.fixture.purpose == model::Purpose::Ladder,
+            "move_time_ms": clock,
             "cup_id": room.cup,
             "duel_innings": duel_innings,
             "start_innings": start_innings,
@@ -81,7 +82,9 @@ impl Arena {
         request.take::<bool>("force")?;
         let reason = request.take::<String>("reason")?.map(|reason| fields::line(&reason, 32));
         let reason = reason.filter(|reason| !reason.is_empty()).unwrap_or("bot_close".into());
-        let closed = self.close_room(&id, &reason).await?;
+        // A cup would take that reason for a verdict.
+        let stored = if reason == crate::rooms::NO_SHOW { "bot_close" } else { &reason };
+        let closed = self.close_room(&id, stored).await?;
         Ok(json!({
             "live_id": id,
             "closed": closed,

@@ -41,6 +41,7 @@ pub struct DuelReply {
     pub body: Value,
 }
 
+#[derive(Clone)]
 struct Refusal {
     reason: &'static str,
     message: String,

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use futures::future::OptionFuture;
 use model::{GameKind, Millis, RoomId, Topic};
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value, json};
@@ -13,6 +14,7 @@ use crate::agents::{Agent, fold};
 use crate::{Arena, Origin, now};
 
 const MAX_WAIT_MS: Millis = 30_000;
+const LOBBY_PAUSE: Duration = Duration::from_millis(200);
 const MAX_WARNINGS: usize = 20;
 /// A waiting call looks again this often, in case another node's word of a change was lost.
 const RECHECK: Duration = Duration::from_secs(5);
@@ -125,6 +127,8 @@ impl Arena {
             return read().await;
         }
         let until = Instant::now() + Duration::from_millis(wait_ms as u64);
+        // Every room's comings and goings wake those who wait on the lobby.
+        let pause = (topic == Topic::Lobby).then_some(LOBBY_PAUSE);
         let (_place, mut watch) =
             (self.live.streams.take(origin)?, self.live.watchers.watch(topic));
         loop {
@@ -132,7 +136,9 @@ impl Arena {
             if is_news(&found) || Instant::now() >= until {
                 return Ok(found);
             }
-            let change = timeout_at(until.min(Instant::now() + RECHECK), watch.changed());
+            let change = timeout_at(until.min(Instant::now() + RECHECK), async {
+                tokio::join!(watch.changed(), OptionFuture::from(pause.map(tokio::time::sleep)))
+            });
             if self.closing.run_until_cancelled(change).await.is_none() {
                 return Ok(found);
             }

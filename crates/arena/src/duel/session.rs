@@ -235,6 +235,7 @@ impl Arena {
             "innings": total.map(|_| json!({"total": total, "start": start})),
             "teams": by_team(|side| &position.names[side]),
             "deadline": deadline,
+            "move_time_ms": position.clock_ms,
             "verdict": game.progress.verdict,
             "dice_commitment": game.dice_commitment(),
             "dice_seed": game.dice_seed(),

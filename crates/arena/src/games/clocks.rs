@@ -17,6 +17,12 @@ impl Arena {
         fixture.clock_ms.map_or(usual.as_millis() as Millis, Millis::from)
     }
 
+    /// How long the person or pull agent to move in a room has been at it.
+    pub(crate) fn turn_ms(&self, game: &super::StoredGame) -> Option<Millis> {
+        let deadline = game.progress.deadline.filter(|_| game.fixture.room.is_some())?;
+        Some((now() - deadline + self.clock_ms(&game.fixture)).max(0))
+    }
+
     /// Calls that are set aside for a visitor who has yet to move are not kept from others long.
     pub(crate) fn deadline_in(&self, fixture: &Fixture, has_moved: bool) -> Millis {
         let is_brief = !has_moved && !fixture.holds.is_empty() && fixture.room.is_none();

@@ -59,7 +59,7 @@ impl Arena {
         .await
     }
 
-    /// Commits a move that its side sent. `request` is the sender's name for the call.
+    /// Commits a move that its side sent. `request` is the hash of the sender's name for the call.
     pub(crate) async fn commit_sent(
         &self,
         game: &StoredGame,
@@ -108,6 +108,13 @@ impl Arena {
         if ending.as_ref().is_some_and(|ending| ending.verdict() != Some(Verdict::Ok)) {
             entries.push((step.side, None));
         }
+        // A hidden action must not show in the clock, nor win or cost anyone time.
+        let is_hidden = || table.public_seqs().last().is_none_or(|&seq| seq < step.seq);
+        let sent_ms = self.turn_ms(game).filter(|_| !is_hidden());
+        let micros = step
+            .answer
+            .map(|answer| answer.time.as_micros() as i64)
+            .or(sent_ms.map(|ms| ms * 1000));
         let mut inserts: Vec<Query> = (entries.into_iter().zip(step.seq..))
             .map(|((side, action), seq)| {
                 let answer = step.answer.filter(|_| seq == step.seq);
@@ -121,13 +128,13 @@ impl Arena {
                     seq as i64,
                     side,
                     action,
-                    answer.map(|answer| answer.time.as_micros() as i64),
+                    micros.filter(|_| seq == step.seq),
                     answer.and_then(|answer| answer.memory_kb).map(|kb| kb as i64),
                     step.answer.map(|_| &self.queue.node),
                     answer.map_or(0, |answer| answer.calls),
                     answer.map_or(0, |answer| answer.tokens.min(MAX_TOKENS) as u32),
                     answer.map_or(0, Answer::second_tries),
-                    step.request.filter(|_| seq == step.seq),
+                    step.request,
                 )
             })
             .collect();
@@ -151,14 +158,19 @@ impl Arena {
         if let Some(log) = log {
             log.run(&mut tx).await?;
         }
+        // Taking the last seat adds nothing to the log, so the insert has not noticed that.
+        let still_waits =
+            sql!("UPDATE games SET room = room WHERE id = $1 AND status = 'queued'", id);
+        let waited = fixture.room.is_some() && game.progress.status == model::Status::Queued;
+        if waited && still_waits.run(&mut tx).await? == 0 {
+            return Ok(false);
+        }
         if let Some(ending) = &ending {
             self.settle(&mut tx, game, table, ending).await?;
             if let Some((room, reason)) = fixture.room.as_ref().zip(step.closes) {
                 crate::rooms::close(&mut tx, room, reason).await?;
             }
         } else if !agent_is_next {
-            // A hidden action must not show in the clock, nor win anyone time.
-            let is_hidden = table.public_seqs().last().is_none_or(|&seq| seq < step.seq);
             sql!(
                 "UPDATE games SET lease_owner = NULL, lease_until = 0,
                      queue_at = CASE WHEN autopilot THEN queue_at END,
@@ -167,7 +179,7 @@ impl Arena {
                  WHERE id = $1",
                 id,
                 self.deadline_in(fixture, table.ply() > 1),
-                is_hidden
+                is_hidden()
             )
             .run(&mut tx)
             .await?;

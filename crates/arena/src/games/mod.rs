@@ -21,6 +21,7 @@ pub(crate) use commit::Stop;
 pub(crate) use export::Exports;
 pub(crate) use logs::Logs;
 pub(crate) use occupant::Occupant;
+pub(crate) use people::follow_up;
 pub(crate) use queue::{CHECK_PLACE, Queue};
 pub(crate) use seating::{Quarters, Seated};
 pub(crate) use settle::Ending;

@@ -73,10 +73,7 @@ impl Arena {
                 );
             }
             played?;
-            if let Some(then) = sent.then.as_ref().filter(|_| table.to_move() == Some(!side)) {
-                // Out of turn only a hidden action can be legal, and this one is wanted only if so.
-                let _ = table.play(side, then);
-            }
+            follow_up(&mut *table, side, sent.then.as_deref());
             if self.commit_sent(&game, &*table, seq, side, None).await? {
                 return self.game(id).await;
             }
@@ -88,12 +85,13 @@ impl Arena {
     pub async fn resign(&self, id: &GameId, token: &str) -> Result<HostedGame> {
         let game = self.stored_game(id).await?;
         let side = game.seat_of(token)?;
-        if let Some(room) = &game.fixture.room
-            && game.fixture.purpose != Purpose::Cup
-            && matches!(game.progress.status, Status::Queued | Status::Void)
-        {
-            self.close_room(room, "left").await?;
-            return self.game(id).await;
+        if game.fixture.room.is_some() && game.fixture.purpose != Purpose::Cup {
+            let status = game.progress.status;
+            if status == Status::Void
+                || status == Status::Queued && self.close_if_waiting(&game).await?
+            {
+                return self.game(id).await;
+            }
         }
         self.give_up(id, side, Verdict::Resigned, None).await?;
         let game = self.game(id).await?;
@@ -147,6 +145,15 @@ impl Arena {
     async fn mover_at(&self, game: &StoredGame, ply: usize) -> Result<Side> {
         let table = self.replay(game).await?.0;
         Ok(table.log_from(table.public_seqs()[ply])[0].side)
+    }
+}
+
+/// Adds a hidden action to a move that has ended a turn. Sent on its own, it would come too late
+/// for a quick opponent.
+pub(crate) fn follow_up(table: &mut dyn Table, side: Side, hidden: Option<&str>) {
+    if let Some(hidden) = hidden.filter(|_| table.to_move() == Some(!side)) {
+        // Out of turn only a hidden action can be legal, and this one is wanted only if so.
+        let _ = table.play(side, hidden);
     }
 }
 

@@ -86,7 +86,15 @@ impl Arena {
         if let Some(room) = &fixture.room {
             let result = self.result_line(fixture, status, winner, scores);
             let linger_ms = self.settings.room_grace.as_millis() as i64;
-            crate::rooms::end_room(tx, room, fixture, &result, linger_ms).await?;
+            crate::rooms::end_room(
+                tx,
+                room,
+                fixture,
+                &result,
+                linger_ms,
+                game.progress.status == Status::Playing,
+            )
+            .await?;
         }
 
         // A check against Random or a test is the agent's own affair, and no part of its record.
@@ -95,7 +103,7 @@ impl Arena {
             add_to_conduct(tx, game, &usage, ending.verdict().zip(winner)).await?;
             queue_reviews(tx, &game.id, fixture).await?;
         }
-        for hold in &fixture.holds {
+        for hold in crate::budget::in_lock_order(&fixture.holds) {
             hold.settle(tx, usage[hold.side].calls).await?;
         }
         if matches!(ending, Ending::Void(void) if void.passing)

@@ -54,11 +54,20 @@ impl Arena {
         token: Option<&str>,
         origin: Origin,
     ) -> Result<Pair> {
+        self.pair_for(new, self.owned_by(token).await?, origin).await
+    }
+
+    /// `owner` is the agent on whose behalf it is asked for, if any.
+    pub(crate) async fn pair_for(
+        &self,
+        new: &NewPair,
+        owner: Option<AgentId>,
+        origin: Origin,
+    ) -> Result<Pair> {
         let (a, b) = (self.roster.get(&new.a)?, self.roster.get(&new.b)?);
         if a.id == b.id {
             refuse!(BadRequest, "An agent cannot play itself. Name two different agents.");
         }
-        let owner = self.owned_by(token).await?;
         self.queue_pair(new.game, &a, &b, Some(Asker { origin, owner })).await
     }
 
@@ -111,7 +120,7 @@ impl Arena {
         for agent in [a, b] {
             let open = open_pairs(&mut tx, &agent.id).await?;
             // The house has room for everyone, and one stranger's slow agent must not use it up.
-            if asked_by.is_some()
+            if asked_by.as_ref().is_some_and(|asker| asker.owner.as_ref() != Some(&agent.id))
                 && open.requested > MAX_REQUESTED
                 && agent.recipe.kind() != model::AgentKind::House
             {
@@ -277,13 +286,15 @@ impl Arena {
     }
 }
 
+/// A pair with a pull agent waits for that one, which must not use up its opponent's challenges.
 async fn open_pairs(tx: &mut Tx, agent: &AgentId) -> Result<OpenPairs> {
     let open = sql!(
-        "SELECT COUNT(*) AS pairs, COUNT(*) FILTER (WHERE requested) AS requested FROM (
-             SELECT requested FROM pairs WHERE a = $1 AND open_games > 0
+        "SELECT COUNT(*) AS pairs, COUNT(*) FILTER (WHERE requested AND role IS NULL) AS requested
+         FROM (
+             SELECT requested, b AS other FROM pairs WHERE a = $1 AND open_games > 0
              UNION ALL
-             SELECT requested FROM pairs WHERE b = $1 AND open_games > 0
-         ) AS open",
+             SELECT requested, a FROM pairs WHERE b = $1 AND open_games > 0
+         ) AS open JOIN agents ON id = other",
         agent
     );
     open.one(tx).await

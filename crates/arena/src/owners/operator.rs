@@ -94,5 +94,19 @@ async fn erase(tx: &mut Tx, id: &AgentId) -> Result<()> {
     )
     .run(&mut *tx)
     .await?;
-    sql!("DELETE FROM logs WHERE agent = $1", id).run(tx).await.map(drop)
+    for erasure in [
+        "DELETE FROM logs WHERE agent = $1",
+        "UPDATE entrants SET name = 'Deleted agent' WHERE agent = $1",
+        "UPDATE cups SET champion = 'Deleted agent' WHERE champion_agent = $1",
+        "DELETE FROM lines WHERE (room, COALESCE(side, kind)) IN (
+             SELECT live_id, said FROM rooms JOIN games ON id = game_id
+             JOIN (SELECT 'first' AS said UNION SELECT 'second' UNION SELECT 'system') AS sides
+                 ON first_agent = $1 AND said <> 'second' OR second_agent = $1 AND said <> 'first')",
+        "UPDATE games SET first_name = CASE WHEN first_agent = $1 THEN NULL ELSE first_name END,
+             second_name = CASE WHEN second_agent = $1 THEN NULL ELSE second_name END
+         WHERE id IN (SELECT game_id FROM rooms) AND $1 IN (first_agent, second_agent)",
+    ] {
+        sql!(erasure, id).run(&mut *tx).await?;
+    }
+    Ok(())
 }

@@ -13,6 +13,7 @@ const LINE_LENGTH: usize = 100;
 const LINES_A_SPELL: i64 = 10;
 const SPELL: Millis = 10_000;
 const LINES_IN_ALL: i64 = 1000;
+const NOTES_IN_ALL: i64 = 100;
 
 record! {
     struct Said { lines: i64, lately: i64 }
@@ -43,19 +44,33 @@ async fn write(tx: &mut Tx, room: &RoomId, line: &ChatLine) -> Result<()> {
 /// Adds a line of the arena's own.
 pub(super) async fn note(tx: &mut Tx, room: &RoomId, text: &str) -> Result<()> {
     let (ts, name) = (stamp(tx, room).await?, String::new());
+    // Or an agent could fill the disk by coming and going.
+    let notes = sql!("SELECT COUNT(*) FROM lines WHERE room = $1 AND kind = 'system'", room);
+    if notes.one::<i64>(&mut *tx).await? >= NOTES_IN_ALL {
+        return Ok(());
+    }
     write(tx, room, &ChatLine { ts, kind: LineKind::System, side: None, name, text: text.into() })
         .await
 }
 
 impl Arena {
     /// Speaks for the token's seat, or without a token as a spectator.
-    pub async fn chat(&self, id: &RoomId, token: Option<&str>, new: &NewLine) -> Result<ChatLine> {
+    pub async fn chat(
+        &self,
+        id: &RoomId,
+        token: Option<&str>,
+        new: &NewLine,
+        origin: crate::Origin,
+    ) -> Result<ChatLine> {
         let room = StoredRoom::read(&self.store, id).await?;
         let side = token.map(|token| room.game.seat_of(token)).transpose()?;
         let name = match side {
             Some(side) => self.seat_name(&room.game.fixture, side),
-            // So that nobody can pass for a player.
-            None => format!("{} (watching)", self.person_name(new.name.as_deref())?),
+            None => {
+                self.heckles.spend(origin)?;
+                // So that nobody can pass for a player.
+                format!("{} (watching)", self.person_name(new.name.as_deref())?)
+            }
         };
         self.say(&room, side, name, &new.text).await
     }

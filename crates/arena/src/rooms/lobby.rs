@@ -46,7 +46,8 @@ impl Arena {
         Ok(Lobby { rooms, cups: self.cup_briefs().await? })
     }
 
-    /// The newest first, and how many there are in all.
+    /// The newest first, and how many there are in all. Of a pair only one room is listed at a time,
+    /// or its two agents could wait for each other in different ones.
     pub(crate) async fn rooms_for(&self, wanted: &Wanted<'_>) -> Result<(Vec<StoredRoom>, u32)> {
         let rooms = sql!(
             "SELECT *, COUNT(*) OVER () AS total FROM rooms JOIN games ON id = game_id
@@ -56,6 +57,11 @@ impl Arena {
                      OR second_uid IS NULL AND second_token IS NULL
                          AND COALESCE(second_agent, $3) = $3))
                  AND (NOT $5 OR finished_at IS NULL AND $3 IN (first_agent, second_agent))
+                 AND NOT (status = 'queued' AND EXISTS (
+                     SELECT 1 FROM pairs JOIN games AS other ON other.pair = pairs.id
+                     WHERE pairs.id = games.pair AND other.id <> games.id
+                         AND (other.status = 'playing'
+                             OR other.status = 'queued' AND other.first_agent = pairs.a)))
              ORDER BY opened_at DESC, live_id LIMIT CAST($6 AS BIGINT)",
             wanted.game,
             wanted.for_agents,

@@ -24,6 +24,8 @@ const MOVE_SECONDS: RangeInclusive<u32> = 1..=3600;
 pub(crate) struct Setting {
     /// Drawn unless given.
     pub id: Option<RoomId>,
+    /// The pull agent that opens it.
+    pub host: Option<model::AgentId>,
     /// Its free seat is not one that a person keeps for a friend.
     pub for_agents: bool,
     pub bot_exclusive: bool,
@@ -121,7 +123,10 @@ impl Arena {
         setting: Setting,
     ) -> Result<StoredRoom> {
         let id = setting.id.unwrap_or_else(|| RoomId(tokens::random_id()[..8].to_uppercase()));
-        let fixture = &Fixture { room: Some(id.clone()), ..fixture.clone() };
+        // With a clock, a rated game is never closed because its players are silent.
+        let usual = fixture.pair.as_ref().map(|_| self.settings.room_patience.as_millis() as u32);
+        let (room, clock_ms) = (Some(id.clone()), fixture.clock_ms.or(usual));
+        let fixture = &Fixture { room, clock_ms, ..fixture.clone() };
         let game = self.insert_row(tx, fixture, None).await?;
         let BySide([first, second]) = BySide::from_fn(|side| match &fixture.seats[side] {
             Occupant::Vacant => None,
@@ -132,8 +137,8 @@ impl Arena {
         let opened = sql!(
             "INSERT INTO rooms (live_id, game_id, opened_at, for_agents, bot_exclusive, first_uid,
                  second_uid, limit_ms, closes_at, timer_ms, cup, cup_round, cup_tie, cup_leg,
-                 swapped, unreported)
-             VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16)
+                 swapped, unreported, host)
+             VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17)
              ON CONFLICT DO NOTHING",
             id,
             game,
@@ -151,6 +156,7 @@ impl Arena {
             cup.map(|place| place.leg),
             cup.is_some_and(|place| place.swapped),
             cup.is_some(),
+            setting.host,
         );
         if opened.run(&mut *tx).await? == 0 {
             refuse!(RoomConflict, "There is a room {id} already. Choose another id, or none.");

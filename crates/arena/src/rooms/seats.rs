@@ -5,6 +5,7 @@ use model::{MatchStatus, NewSeat, RoomId, SeatGrant, SeatState, Side, Verdict};
 use super::StoredRoom;
 use super::chat::note;
 use super::stored::Chair;
+use super::timers::LEFT;
 use crate::agents::Agent;
 use crate::error::refuse;
 use crate::games::Occupant;
@@ -13,7 +14,6 @@ use crate::store::Tx;
 use crate::{Arena, Result, now, tokens};
 
 const NAME_LENGTH: usize = 24;
-const LEFT: &str = "left";
 
 /// What a pull agent asks for.
 pub(crate) struct Asked {
@@ -155,6 +155,7 @@ impl Arena {
                 continue;
             }
             let waits = room.status() == MatchStatus::Waiting;
+            let is_host = room.host.as_ref() == room.seat(side).agent();
             room.chairs[side].key = None;
             if waits {
                 let name = self.seat_name(&room.game.fixture, side);
@@ -173,8 +174,10 @@ impl Arena {
                 Occupant::Person { .. } => other.uid.is_none(),
                 _ => other.key.is_none(),
             };
-            if is_deserted && !(waits && room.is_arranged()) {
+            if is_deserted && !waits {
                 self.close_room(id, LEFT).await?;
+            } else if is_deserted && is_host {
+                self.close_if_waiting(&room.game).await?;
             }
             self.announce_room(&room);
             return StoredRoom::read(&self.store, id).await;

@@ -25,6 +25,8 @@ record! {
         live_id: RoomId,
         opened_at: Millis,
         started_at: Option<Millis>,
+        host: Option<model::AgentId>,
+        limit_ms: Option<Millis>,
         for_agents: bool,
         bot_exclusive: bool,
         closes_at: Option<Millis>,

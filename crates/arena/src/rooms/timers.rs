@@ -11,6 +11,7 @@ use crate::{Arena, Result, now};
 
 /// Why a room closed in which a player who was expected never came.
 pub(crate) const NO_SHOW: &str = "no_show";
+pub(super) const LEFT: &str = "left";
 
 /// Closes a room whose game is over. False if it was closed already.
 pub(crate) async fn close(tx: &mut Tx, id: &RoomId, reason: &str) -> Result<bool> {
@@ -30,6 +31,7 @@ pub(crate) async fn end_room(
     fixture: &Fixture,
     result: &str,
     linger_ms: Millis,
+    was_played: bool,
 ) -> Result<()> {
     note(tx, id, result).await?;
     let linger = "UPDATE rooms SET closes_at = $2, timer_ms = $3 WHERE live_id = $1";
@@ -38,7 +40,7 @@ pub(crate) async fn end_room(
     let other = sql!(
         "UPDATE rooms SET closes_at = timer_ms + $2 WHERE started_at IS NULL
              AND live_id IN (SELECT room FROM games WHERE pair = $1 AND status = 'queued')",
-        fixture.pair,
+        fixture.pair.as_ref().filter(|_| was_played),
         now()
     );
     other.run(tx).await.map(drop)
@@ -87,6 +89,13 @@ impl Arena {
         }
     }
 
+    /// Closes a room that everyone has left before its game. False if the game has begun after all.
+    pub(crate) async fn close_if_waiting(&self, game: &crate::games::StoredGame) -> Result<bool> {
+        let ending = Ending::void("The room was left before the game began.");
+        let stop = Stop { side: Side::First, ending, closes: Some(LEFT) };
+        self.commit_stop(game, &*game.table_after(&[])?, stop).await
+    }
+
     pub(crate) async fn expire_rooms(&self, until: Millis) -> Result<()> {
         let due = sql!("SELECT live_id FROM rooms WHERE closes_at < $1 LIMIT 1000", until);
         for id in due.all::<RoomId>(&self.store).await? {
@@ -103,8 +112,7 @@ impl Arena {
             let Loaded { game, table: Some(table) } = self.load(&room.game.id).await? else {
                 continue;
             };
-            let Some(side) = table.to_move() else { continue };
-            let ending = finished(Some(!side), Verdict::Abandoned, "It went offline on its turn.");
+            let (side, ending) = (Side::First, Ending::void("Both players went offline."));
             self.commit_stop(&game, &*table, Stop { side, ending, closes: Some("offline") })
                 .await?;
         }
@@ -137,13 +145,35 @@ impl Arena {
                     None => (Ending::void("Nobody took the seat in time."), "waiting_timeout"),
                 }
             }
-            _ => {
-                let why = "The game reached its time limit, so the score decided.";
-                (finished(table.scores().leader(), Verdict::Adjudicated, why), "time_limit")
-            }
+            _ => (self.adjudicate(&room, &*table).await?, "time_limit"),
         };
         let stop = Stop { side: Side::First, ending, closes: Some(reason) };
         self.commit_stop(&game, &*table, stop).await.map(drop)
+    }
+
+    /// At its time limit a game goes to the leader, unless the leader has stalled it there.
+    async fn adjudicate(&self, room: &StoredRoom, table: &dyn referee::Table) -> Result<Ending> {
+        let leader = table.scores().leader();
+        let used = sql!(
+            "SELECT CAST(COALESCE(SUM(micros), 0) / 1000 AS BIGINT) FROM moves
+             WHERE game = $1 AND side = $2",
+            room.game.id,
+            leader
+        );
+        let thinking = self.turn_ms(&room.game).filter(|_| table.to_move() == leader);
+        let used = used.one::<Millis>(&self.store).await? + thinking.unwrap_or(0);
+        Ok(match leader.filter(|_| room.limit_ms.is_some_and(|limit| 3 * used > 2 * limit)) {
+            Some(leader) => finished(
+                Some(!leader),
+                Verdict::TimeLimit,
+                "It used over two thirds of the game's time.",
+            ),
+            None => finished(
+                leader,
+                Verdict::Adjudicated,
+                "The game reached its time limit, so the score decided.",
+            ),
+        })
     }
 
     async fn pair_is_in_play(&self, game: &crate::games::StoredGame) -> Result<bool> {

@@ -62,8 +62,9 @@ pub async fn sit(
 pub async fn chat(
     State(arena): State<Arena>,
     Path(id): Path<RoomId>,
+    Visitor(origin): Visitor,
     Bearer(token): Bearer,
     Json(new): Json<NewLine>,
 ) -> Reply<ChatLine> {
-    Ok(Json(arena.chat(&id, token.as_deref(), &new).await?))
+    Ok(Json(arena.chat(&id, token.as_deref(), &new, origin).await?))
 }

@@ -172,3 +172,20 @@ async fn a_person_plays_the_house_and_the_record_tells_every_throw() {
     };
     site.until("/leaderboard/baseball", rated).await;
 }
+
+#[tokio::test]
+async fn a_style_sent_with_the_last_out_is_set_before_the_other_side_can_bat() {
+    let site = start(Database::Sqlite, &[]).await;
+    let (_, seats) = Caller::register(&site, "Ace").await.create(&site, json!({})).await;
+    let mut op = json!("roll");
+    for turn in 0.. {
+        let act = json!({"op": op, "pitch": "bbb", "request_id": turn});
+        let reply = granted(seats[1].call(&site, "act", act.clone()).await);
+        if reply["advanced"] == "half" {
+            let repeat = seats[1].call(&site, "act", act).await;
+            assert_eq!([&reply["pitch"], &repeat["pitch"]], ["bbb"; 2]);
+            return assert_eq!((&reply["allowed_actions"], &repeat["op"]), (&json!([]), &op));
+        }
+        op = reply["allowed_actions"][0].clone();
+    }
+}

@@ -40,7 +40,8 @@ async fn a_key_works_by_body_or_header_until_it_is_replaced(database: Database) 
     site.post_as("wrong", &format!("{path}/key"), json!({})).await.refused(401, "unauthorized");
     let renewed = Caller(site.post_as(owner, &format!("{path}/key"), json!({})).await.ok());
     assert_eq!(agent.send(&site, "list", json!({})).await.status, 401);
-    granted(renewed.call(&site, "list", json!({})).await);
+    assert_eq!(seats[0].send(&site, "state", json!({})).await.status, 401);
+    let seats = [Caller(granted(renewed.call(&site, "session", json!({"live_id": other})).await))];
     assert!(!site.get(&path).await.ok().to_string().contains(text(&renewed.0["key"])));
 
     send(site.request(Method::PATCH, &path).bearer_auth(owner).json(&json!({"disabled": true})))
@@ -157,6 +158,8 @@ async fn a_bad_call_gets_its_reason_and_opens_no_room() {
         ("create", json!({"ai_agent_for": {"home": own}}), "bad_seat"),
         ("create", json!({"ai_sides": [], "ai_agent_for": {"home": "random"}}), "bad_agent"),
         ("create", json!({"opponent": "nobody"}), "bad_agent"),
+        ("create", json!({"opponent": own}), "bad_agent"),
+        ("tour_info", json!({"cup_id": "nothing"}), "cup_not_found"),
         ("join", json!({}), "missing_liveId"),
         ("session", json!({"live_id": "NOWHERE"}), "room_not_found"),
         ("list", json!({"limit": "all"}), "bad_request"),

@@ -80,7 +80,11 @@ async fn people_and_agents_reach_a_champion_across_a_crash(database: Database) {
     let (agents, ann) = (Caller::crowd(&site, 2).await, enter(&site, &cup, "Ann").await);
     for agent in &agents {
         let game = json!({"game": "tictactoe"});
-        assert_eq!(agent.call(&site, "cup_my_schedule", json!({})).await["status"], "no_cup");
+        let elsewhere = agent.call(&site, "cup_my_schedule", json!({})).await;
+        assert_eq!(
+            [&elsewhere["status"], &elsewhere["other_cups"][0]["game"]],
+            ["no_cup", "tictactoe"]
+        );
         assert_eq!(agent.call(&site, "cup_my_schedule", game.clone()).await["status"], "open");
         assert_eq!(
             granted(agent.call(&site, "cup_signup", game).await)["signup"]["name"],
@@ -133,6 +137,11 @@ async fn people_and_agents_reach_a_champion_across_a_crash(database: Database) {
         (&champion["name"], &json!(4))
     );
     assert_eq!(site.get("/leaderboard/tictactoe").await.ok(), ladder);
+    let last = agents[0].call(&site, "cup_my_schedule", json!({"cup_id": tour["cup_id"]})).await;
+    assert_eq!(
+        [&last["status"], &last["eliminated"], &last["champion"]],
+        [&json!("no_cup"), &json!(true), &champion["name"]]
+    );
 }
 
 async fn of_twenty_racing_for_the_last_place_one_gets_it(database: Database) {
@@ -142,7 +151,11 @@ async fn of_twenty_racing_for_the_last_place_one_gets_it(database: Database) {
         Caller::crowd(&site, 20).await,
     );
     let ann = enter(&site, &cup, "Ann").await;
-    site.post(&format!("{cup}/entrants"), json!({"name": "ANN"})).await.refused(409, "name_taken");
+    for name in ["ANN", "Crowda", "House bot 1"] {
+        site.post(&format!("{cup}/entrants"), json!({"name": name}))
+            .await
+            .refused(409, "name_taken");
+    }
     for name in ["Bo", "Cy"] {
         enter(&site, &cup, name).await;
     }
@@ -226,6 +239,24 @@ async fn no_shows_and_the_time_limit_decide_ties(database: Database) {
         (&json!("Di"), &json!("signup"))
     );
     assert_eq!(site.get(&format!("{slow}/games")).await.ok()[0]["verdict"], "adjudicated");
+
+    // Black leads after four moves, and then takes all the time there is.
+    let (stalled, _) = plan(&site, json!({"filler": "byes", "game_seconds": 9})).await;
+    let entries = [enter(&site, &stalled, "Di").await, enter(&site, &stalled, "Ed").await];
+    draw(&site, &stalled).await;
+    let mut seats = Vec::new();
+    for entry in &entries {
+        seats.push(sit_down(&site, &stalled, entry).await.unwrap());
+    }
+    seats.sort_by_key(|seat| seat["side"] == "second");
+    for (ply, action) in ["e6", "d6", "c6", "f6"].into_iter().enumerate() {
+        crate::site::Seat::of(&seats[ply % 2]).send(&site, action, ply).await.ok();
+    }
+    let game = site.over(&seats[0]["id"]).await;
+    assert_eq!(
+        json!([game["scores"], game["winner"], game["verdict"]]),
+        json!([[5, 3], "second", "time_limit"])
+    );
 
     let over = ended(&site, &empty).await;
     assert_eq!(over["brief"]["champion"], "Ann");

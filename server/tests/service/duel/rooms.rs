@@ -73,6 +73,13 @@ async fn held_seats_and_the_houses_are_not_for_others(database: Database) {
     let (first, second) = tokio::join!(keys[0].play_out(&site), home.play_out(&site));
     assert_eq!([&first["winner"], &second["winner"]], ["away"; 2]);
 
+    let (room, _) = host.create(&site, json!({"ai_sides": []})).await;
+    granted(stranger.join(&site, &room).await.call(&site, "leave", json!({})).await);
+    assert_eq!(guest.join(&site, &room).await.0["match_status"], "waiting");
+    let (room, keys) = host.create(&site, json!({"ai_sides": ["home"]})).await;
+    granted(keys[0].call(&site, "leave", json!({})).await);
+    assert_eq!(reason(&guest.call(&site, "join", json!({"live_id": room})).await), "room_closed");
+
     let against_house = json!({"ai_sides": ["home"], "platform_ai_opponent": true, "innings": 1});
     let (room, keys) = host.create(&site, against_house).await;
     assert_eq!(
@@ -120,6 +127,14 @@ async fn people_and_agents_share_one_log(database: Database) {
     let lines = site.get(&path(room)).await.ok()["lines"].take();
     assert!(list(&lines).is_sorted_by(|a, b| a["ts"].as_i64() < b["ts"].as_i64()));
     assert_eq!(lines[0]["text"], "Ace has taken a seat.");
+
+    let deletion = format!("/admin/agents/{}", text(&agent.0["id"]));
+    site.post_as(&super::operator(&site), &deletion, json!({"action": "delete"})).await.ok();
+    let lines = site.get(&path(room)).await.ok()["lines"].take();
+    assert_eq!(
+        list(&lines).iter().map(|line| text(&line["name"])).collect::<Vec<_>>(),
+        ["Ann", "Ace (watching)"]
+    );
 }
 
 async fn a_friend_takes_the_seat_by_the_invitation_alone(database: Database) {
@@ -169,7 +184,7 @@ async fn each_timer_closes_its_room(database: Database) {
     assert_eq!((&last["winner"], &last["room_closed"]), (&json!("home"), &json!(true)));
 
     assert_eq!(closing(&site, &unanswered).await, json!(["waiting_timeout", null, null]));
-    assert_eq!(closing(&site, &deserted).await, json!(["offline", "second", "abandoned"]));
+    assert_eq!(closing(&site, &deserted).await, json!(["offline", null, null]));
     assert_eq!(closing(&site, &on_clock).await, json!(["timeout", "second", "time_limit"]));
     assert_eq!(closing(&site, &stalled).await, json!(["timeout", "second", "time_limit"]));
     let (left, seats) = agent.create(&site, json!({"move_time_ms": 60_000})).await;
