@@ -12,6 +12,7 @@ const GAMES = {
   "trap-gomoku": "Trap Gomoku",
   xgame: "XGame",
   tessella: "Tessella",
+  baseball: "Baseball",
 };
 
 test.use({ flags: ["--games", Object.keys(GAMES).join(), "--top-level", "1"] });

@@ -3,6 +3,7 @@
 
 use std::collections::{HashMap, VecDeque};
 use std::sync::Arc;
+use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
 use futures::{Stream, StreamExt, stream};
@@ -135,7 +136,12 @@ impl Arena {
         loop {
             let _ = tokio::time::timeout(LINGER / 10, self.live.watchers.news.notified()).await;
             let started = Instant::now();
-            for topic in self.live.watchers.gather() {
+            let mut changed = self.live.watchers.gather();
+            if self.live.watchers.missed.swap(false, Ordering::Relaxed) {
+                changed.extend(told.games.keys().cloned().map(Topic::Game));
+                changed.extend(told.cups.keys().cloned().map(Topic::Cup));
+            }
+            for topic in changed {
                 let reported = match &topic {
                     Topic::Game(id) => self.report_game(id, &mut told).await,
                     Topic::Cup(id) => self.report_cup(id, &mut told).await,

@@ -2,6 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 use std::sync::Mutex;
+use std::sync::atomic::AtomicBool;
 
 use model::Topic;
 use tokio::sync::{Notify, watch};
@@ -12,6 +13,8 @@ pub(crate) struct Watchers {
     /// The games and cups that have changed, while the news is being gathered.
     changed: Mutex<Option<HashSet<Topic>>>,
     pub news: Notify,
+    /// Set when word of some changes may not have reached this node.
+    pub missed: AtomicBool,
 }
 
 /// Sees every change since it was made.

@@ -11,7 +11,7 @@ on_both_databases!(
     an_agent_has_a_standing_in_each_of_its_games
 );
 
-const ALL: &str = "--games=othello,tictactoe,trap-gomoku,xgame,tessella";
+const ALL: &str = "--games=othello,tictactoe,trap-gomoku,xgame,tessella,baseball";
 
 async fn each_game_has_a_ladder_and_can_be_played(database: Database) {
     let site = Site::start(database, &[ALL, "--top-level=1"]).await;
@@ -91,7 +91,8 @@ async fn the_manual_has_no_dead_link() {
         assert!(html.contains(&format!("id=\"{section}\"")), "{link}");
         assert!(
             !path.starts_with("/rules/")
-                || html.contains("<figure>") && html.contains("turns_list"),
+                || (html.contains("<figure>") || path == "/rules/baseball")
+                    && html.contains("turns_list"),
             "{link}"
         );
         for found in html.split("href=\"").filter_map(|rest| rest.split('"').next()) {

@@ -59,7 +59,7 @@ async fn only_a_game_played_out_takes_an_agent_onto_the_ladder(database: Databas
     let friendly = site.sit(&agent.id, "first").await;
     site.post_as(&friendly.token, &format!("{}/autopilot", friendly.path), json!({}))
         .await
-        .refused(409, "name_taken");
+        .refused(409, "conflict");
 }
 
 async fn a_fault_is_explained_and_its_reply_kept_for_the_owner(database: Database) {

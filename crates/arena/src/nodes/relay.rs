@@ -147,6 +147,7 @@ impl Arena {
                 self.nodes.behind.notify_one();
             }
             self.live.touch_all(|_| true);
+            self.live.watchers.missed.store(true, std::sync::atomic::Ordering::Relaxed);
             GameKind::ALL.iter().for_each(|&game| self.ladders.refit_here(game));
             self.ladders.to_place.notify_one();
             self.queue.people.wake.here.notify_one();
