@@ -201,8 +201,9 @@ impl Arena {
         let read = || async {
             let (game, id) = (&session.room.game, &session.room.live_id);
             loop {
-                let both = tokio::try_join!(self.replay(game), StoredRoom::read(&self.store, id))?;
-                let ((table, is_over), room) = both;
+                // In this order, so that the deadline is never that of an earlier turn.
+                let (table, is_over) = self.replay(game).await?;
+                let room = StoredRoom::read(&self.store, id).await?;
                 // Or the game ended between the two reads.
                 if is_over == (room.status() == MatchStatus::Ended) {
                     return Ok((room, table));
