@@ -175,7 +175,7 @@ def record_meetings(db: sqlite3.Connection, history: History) -> None:
 def seed(db: sqlite3.Connection, outflank: str, games: int) -> None:
     db.executescript("PRAGMA journal_mode = OFF; PRAGMA cache_size = -500000")
     # The built-in agents began their placement while the schema was made.
-    for table in ("pairs", "games", "moves", "rivalries", "counted", "ratings"):
+    for table in ("pairs", "games", "moves", "rivalries", "counted", "ratings", "reviews"):
         db.execute(f"DELETE FROM {table}")
     db.execute("UPDATE entries SET rating = NULL, wins = 0, draws = 0, losses = 0")
 

@@ -230,8 +230,8 @@ impl Arena {
             // It ended between the two reads.
             return Ok(Loaded { game: self.stored_game(id).await?, table: None });
         }
-        let is_clocked = game.progress.status == Status::Playing
-            && game.fixture.agent_to_ask(&*table).is_none();
+        let is_clocked =
+            game.progress.status == Status::Playing && game.fixture.agent_to_ask(&*table).is_none();
         if is_clocked && game.progress.deadline.is_none() {
             // An agent moved between the two reads, and that started a clock.
             let game = self.stored_game(id).await?;
