@@ -127,11 +127,12 @@ async fn the_openapi_document_describes_routes_that_exist() {
     assert!(document["paths"]["/games/{id}/moves"]["post"]["requestBody"].is_object());
     for (path, methods) in document["paths"].as_object().unwrap() {
         for method in methods.as_object().unwrap().keys() {
-            let reply = send(site.request(method.to_uppercase().parse().unwrap(), path)).await;
-            assert!(
-                reply.status != 405 && !reply.body.to_string().contains("no route"),
-                "{method} {path}"
-            );
+            let reply = site.request(method.to_uppercase().parse().unwrap(), path).send();
+            let reply = reply.await.unwrap();
+            let status = reply.status();
+            // Only a refusal is read, since a stream never ends.
+            let is_missing = status == 404 && reply.text().await.unwrap().contains("no route");
+            assert!(status != 405 && !is_missing, "{method} {path}");
         }
     }
     for reference in document.to_string().split("#/components/schemas/").skip(1) {
