@@ -180,7 +180,9 @@ impl Arena {
         for game in dealt.mine.into_iter().filter(|game| claimed.contains(&game.id)) {
             let slot = desk.lane.admit(game.agents(), |agent| self.places(agent, game.queue_at));
             self.live.touch(&Topic::Game(game.id.clone()));
-            let runner = lease.clone().run_until_cancelled_owned(self.clone().run(game.id, slot));
+            // Boxed, since each future that wraps another holds room for it two or three times.
+            let runner = Box::pin(self.clone().run(game.id, slot));
+            let runner = lease.clone().run_until_cancelled_owned(runner);
             let runner = self.queue.runners.track_future(runner);
             self.spawn(async move { _ = runner.await });
         }
