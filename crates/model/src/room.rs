@@ -11,6 +11,17 @@ word_enum! {
     }
 }
 
+/// A room's status is its game's.
+impl From<crate::Status> for MatchStatus {
+    fn from(game: crate::Status) -> MatchStatus {
+        match game {
+            crate::Status::Queued => MatchStatus::Waiting,
+            crate::Status::Playing => MatchStatus::Live,
+            _ => MatchStatus::Ended,
+        }
+    }
+}
+
 word_enum! {
     pub enum SeatState {
         Free,

@@ -8,7 +8,7 @@ use model::{
 
 use crate::browser::{Entries, Logins, api, own_name};
 use crate::pages::query;
-use crate::parts::{Errand, Form, FormTrouble, bound_line, field};
+use crate::parts::{Errand, FormTrouble, bound_line, field, name_form};
 
 /// The room in which an entrant is expected or playing.
 fn room_of(cup: &Cup, number: u32) -> Option<RoomId> {
@@ -75,20 +75,7 @@ pub fn Entry(cup: RwSignal<Cup>, now: Signal<Millis>) -> impl IntoView {
             </p>
         }
         .into_any(),
-        None => view! {
-            <Form on_submit=move || enter(None)>
-                <div class="in-a-row">
-                    {field(
-                        errand.trouble,
-                        "name",
-                        "Your name",
-                        "",
-                        bound_line("name", "text", "Visitor", name.value),
-                    )} <button class="primary">"Enter the cup"</button>
-                </div>
-            </Form>
-        }
-        .into_any(),
+        None => name_form(errand.trouble, name.value, "Enter the cup", move || enter(None)),
     };
     let agent = move |Login { id, name, token, .. }: Login| {
         let id = StoredValue::new(id);

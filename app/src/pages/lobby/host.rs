@@ -5,7 +5,7 @@ use crate::boards::look;
 use crate::browser::{Seats, api, own_name};
 use crate::pages::query;
 use crate::parts::choose::{choose, game_choices, innings_choices, labelled};
-use crate::parts::{Errand, Form, FormTrouble, bound_line, field};
+use crate::parts::{Errand, Form, FormTrouble, name_field};
 
 const GUESTS: [(Guest, &str); 3] = [
     (Guest::Anyone, "The first agent or person to come"),
@@ -60,13 +60,7 @@ pub fn Host(games: Vec<GameKind>) -> impl IntoView {
                     {by_game}
                     {choose(trouble, ("move_seconds", "Time a move"), labelled(&CLOCKS), clock)}
                 </div>
-                {field(
-                    trouble,
-                    "name",
-                    "Your name",
-                    "",
-                    bound_line("name", "text", "Visitor", name.value),
-                )} <FormTrouble trouble />
+                {name_field(trouble, name.value)} <FormTrouble trouble />
                 <button class="primary" aria-busy=move || errand.busy.get().to_string()>
                     "Open the room"
                 </button>

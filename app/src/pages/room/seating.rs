@@ -6,7 +6,7 @@ use model::{MatchStatus, NewSeat, Room, RoomSeat, SeatGrant, SeatState};
 
 use crate::browser::{Entries, Seats, api, own_name};
 use crate::pages::query;
-use crate::parts::{Errand, Form, FormTrouble, bound_line, field};
+use crate::parts::{Errand, FormTrouble, name_form};
 use crate::viewer::CopyButton;
 
 #[derive(Clone, PartialEq)]
@@ -83,20 +83,9 @@ pub fn Seating(room: RwSignal<Room>) -> impl IntoView {
                 }
                 .into_any()
             }
-            Offer::Seat(invite) => view! {
-                <Form on_submit=move || sit(invite.clone())>
-                    <div class="in-a-row">
-                        {field(
-                            errand.trouble,
-                            "name",
-                            "Your name",
-                            "",
-                            bound_line("name", "text", "Visitor", name.value),
-                        )} <button class="primary">"Take the seat"</button>
-                    </div>
-                </Form>
+            Offer::Seat(invite) => {
+                name_form(errand.trouble, name.value, "Take the seat", move || sit(invite.clone()))
             }
-            .into_any(),
             Offer::CupSeat(token) => view! {
                 <div class="actions">
                     <button class="primary" on:click=move |_| sit(Some(token.clone()))>

@@ -2,7 +2,7 @@
 
 use model::{
     AgentId, Code, Cup, CupBrief, CupId, CupPlan, CupStatus, Entrant, GameId, GameKind, Leg,
-    MatchStatus, Millis, RoomId, Side, Status, Title, Topic, Verdict,
+    Millis, RoomId, Side, Status, Title, Topic, Verdict,
 };
 
 use super::bracket::{Bracket, Legs};
@@ -175,13 +175,8 @@ impl StoredCup {
         drawn.first()?.lot?;
         let mut legs = Legs::new();
         for row in &self.legs {
-            let status = match row.status {
-                Status::Queued => MatchStatus::Waiting,
-                Status::Playing => MatchStatus::Live,
-                _ => MatchStatus::Ended,
-            };
             let (room, game_id) = (row.live_id.clone(), row.game_id.clone());
-            let leg = Leg { room, game_id, status, swapped: row.swapped };
+            let leg = Leg { room, game_id, status: row.status.into(), swapped: row.swapped };
             legs.entry((row.cup_round, row.cup_tie)).or_default().push((leg, row.end()));
         }
         // In baseball both sides bat as often, so one game is fair.

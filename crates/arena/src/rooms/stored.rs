@@ -1,8 +1,7 @@
 //! A room as the store holds it, with its game's row.
 
 use model::{
-    BySide, Code, CupId, MatchStatus, Millis, RoomBrief, RoomId, RoomSeat, SeatState, Side, Status,
-    Topic,
+    BySide, Code, CupId, MatchStatus, Millis, RoomBrief, RoomId, RoomSeat, SeatState, Side, Topic,
 };
 
 use crate::games::{Occupant, StoredGame};
@@ -98,11 +97,7 @@ impl StoredRoom {
     }
 
     pub fn status(&self) -> MatchStatus {
-        match self.game.progress.status {
-            Status::Queued => MatchStatus::Waiting,
-            Status::Playing => MatchStatus::Live,
-            _ => MatchStatus::Ended,
-        }
+        self.game.progress.status.into()
     }
 
     pub fn seat(&self, side: Side) -> &Occupant {
