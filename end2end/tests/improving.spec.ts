@@ -7,12 +7,12 @@ import { test as base, expect, visit } from "../support/fixtures.ts";
 import { rivalry } from "../support/games.ts";
 import { viewer } from "../support/viewer.ts";
 
-/** Plays the first legal move, except at `/stubborn`, where it always says a1. */
+/** Plays the first legal move, except at `/stubborn`, where it always says d4, which is never empty. */
 const test = base.extend<{ hook: Service }>({
   hook: async ({}, use) => {
     const hook = await startService(({ route, body }) => {
       const { turns_list } = JSON.parse(body) as { turns_list: string[] };
-      return [200, { move: route.endsWith("stubborn") ? "a1" : turns_list[0] }];
+      return [200, { move: route.endsWith("stubborn") ? "d4" : turns_list[0] }];
     });
     await use(hook);
     hook.close();

@@ -24,7 +24,7 @@ async fn ended(site: &Site, test: &str) -> Value {
 async fn a_version_beats_the_one_before_through_a_crash_and_off_the_record(database: Database) {
     let mut site = Site::start(database, &[LOOPBACK, "--top-level=0"]).await;
     let (agent, _sound) = site.active_webhook("Twice").await;
-    let stubborn = Mock::new(|_| "a1").await;
+    let stubborn = Mock::new(|_| "d4").await;
     agent.edit(&site, json!({"url": stubborn.url, "second_tries": 0})).await.ok();
     site.placed(2).await;
     let record = async |site: &Site| {
@@ -68,7 +68,7 @@ async fn two_servers_count_each_pair_once() {
     };
     let site = Site::start(Database::Postgres(server), &[LOOPBACK, "--top-level=0"]).await;
     let (other, (agent, _sound)) = (site.another_server(&[]), site.active_webhook("Shared").await);
-    let stubborn = Mock::new(|_| "a1").await;
+    let stubborn = Mock::new(|_| "d4").await;
     agent.edit(&site, json!({"url": stubborn.url, "second_tries": 0})).await.ok();
 
     let test = ended(&other, &agent.start_test(&site, json!({})).await).await;
