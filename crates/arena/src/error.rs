@@ -38,13 +38,6 @@ impl Error {
     }
 }
 
-impl From<sqlx::Error> for Error {
-    fn from(error: sqlx::Error) -> Error {
-        crate::nodes::clock::note_failure(&error);
-        Error::internal(error)
-    }
-}
-
 /// Returns a refusal with the given [`Code`] and a formatted message.
 macro_rules! refuse {
     ($code:ident, $($message:tt)*) => {

@@ -54,30 +54,6 @@ pub(super) fn lapsed_at() -> Millis {
     stalled_at().max(FAILED_AT.load(Relaxed) + OFFSET.load(Relaxed))
 }
 
-/// Counts failures of the database itself, and none that a stranger's request could cause.
-pub(crate) fn note_failure(error: &sqlx::Error) {
-    let is_outage = match error {
-        sqlx::Error::Io(_) | sqlx::Error::Tls(_) | sqlx::Error::PoolTimedOut => true,
-        sqlx::Error::Database(error) => {
-            let code = error.code().unwrap_or_default();
-            match error.try_downcast_ref::<sqlx::sqlite::SqliteError>() {
-                // Out of memory, read-only, an I/O error, a full disk, a file that does not open.
-                Some(_) => {
-                    code.parse().is_ok_and(|code: u32| matches!(code % 256, 7 | 8 | 10 | 13 | 14))
-                }
-                // The connection, a read-only standby, resources, a shutdown, the system.
-                None => {
-                    ["08", "25006", "53", "57P", "58"].iter().any(|class| code.starts_with(class))
-                }
-            }
-        }
-        _ => false,
-    };
-    if is_outage {
-        note_outage();
-    }
-}
-
-pub(super) fn note_outage() {
+pub(crate) fn note_outage() {
     FAILED_AT.store(local(), Relaxed);
 }

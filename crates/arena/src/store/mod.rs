@@ -6,15 +6,17 @@ mod postgres;
 mod query;
 mod readers;
 mod schema;
+mod sqlite;
 mod value;
 mod writer;
 
 use std::fs::{File, TryLockError};
 use std::path::Path;
+use std::sync::Arc;
 
 use sqlx::postgres::PgConnectOptions;
 use sqlx::sqlite::{SqliteConnectOptions, SqliteJournalMode, SqliteSynchronous};
-use sqlx::{ConnectOptions, PgTransaction, SqliteConnection};
+use sqlx::{ConnectOptions, Connection, PgTransaction, SqliteConnection};
 
 pub use backup::{CopyError, back_up};
 pub use moving::{Moved, move_to_postgres};
@@ -40,7 +42,7 @@ const MIGRATIONS: &[(&str, &str)] = &[
 
 pub(crate) enum Store {
     Sqlite {
-        readers: Readers,
+        readers: Arc<Readers>,
         writer: Writer,
         /// Held while the arena runs: a second process would take over its games.
         lock: File,
@@ -108,11 +110,11 @@ impl Store {
                 Err(StartError::Alone("--games-at-once 0"))
             }
             Location::Sqlite(options) => {
-                let options = options.row_buffer_size(1024).statement_cache_capacity(256);
-                let (connection, lock) = own_sqlite(&options).await?;
-                let readers =
-                    Readers::open(&options.read_only(true).pragma("cache_size", "-8192")).await?;
-                Ok(Store::Sqlite { readers, writer: Writer::spawn(connection), lock })
+                let (migrated, lock) = own_sqlite(&options).await?;
+                let file = options.get_filename();
+                let (readers, writer) = (Arc::new(Readers::new(file)), Writer::open(file)?);
+                migrated.close().await?;
+                Ok(Store::Sqlite { readers, writer, lock })
             }
             Location::Postgres(options) => {
                 // A pool would hide why it cannot connect behind a timeout.

@@ -34,6 +34,24 @@ struct Pools {
 /// One of a line's places. The database takes it back when the connection ends.
 pub(crate) struct Turn(#[expect(dead_code, reason = "held for its lock")] PgConnection);
 
+impl From<sqlx::Error> for Error {
+    fn from(error: sqlx::Error) -> Error {
+        // Failures of the database itself, and none that a stranger's request could cause.
+        let is_outage = match &error {
+            sqlx::Error::Io(_) | sqlx::Error::Tls(_) | sqlx::Error::PoolTimedOut => true,
+            sqlx::Error::Database(error) => error.code().is_some_and(|code| {
+                // The connection, a read-only standby, resources, a shutdown, the system.
+                ["08", "25006", "53", "57P", "58"].iter().any(|class| code.starts_with(class))
+            }),
+            _ => false,
+        };
+        if is_outage {
+            crate::nodes::clock::note_outage();
+        }
+        Error::internal(error)
+    }
+}
+
 fn application_name(node: &str) -> String {
     format!("outflank {node}")
 }

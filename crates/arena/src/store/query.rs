@@ -1,7 +1,9 @@
 use std::borrow::Cow;
+use std::sync::Arc;
 
+use sqlx::postgres::PgArguments;
 use sqlx::query::Query as Prepared;
-use sqlx::{AssertSqlSafe, Database, Encode, PgPool, SqliteConnection, Type};
+use sqlx::{AssertSqlSafe, PgPool, Postgres};
 
 use super::postgres::in_time;
 use super::value::Arg;
@@ -19,13 +21,13 @@ pub(crate) use sql;
 
 pub(crate) struct Query {
     /// Made of constants alone.
-    text: Cow<'static, str>,
-    args: Vec<Arg>,
+    pub(super) text: Cow<'static, str>,
+    pub(super) args: Vec<Arg>,
 }
 
 /// Where a query runs: on its own, or in a transaction.
 pub(crate) enum Via<'a> {
-    Sqlite(&'a Readers, &'a Writer),
+    Sqlite(&'a Arc<Readers>, &'a Writer),
     Pool(PgPool),
     Tx(&'a mut Tx),
 }
@@ -75,9 +77,8 @@ impl Query {
     /// Like [`Query::run`], with a second write that shares its commit and does not see its rows.
     pub async fn run_with(mut self, aside: Option<Query>, store: &Store) -> Result<u64> {
         let Some(aside) = aside else { return self.run(store).await };
-        if !store.is_shared() {
-            let (changed, aside) = tokio::join!(self.run(store), aside.run(store));
-            return aside.and(changed);
+        if let Store::Sqlite { writer, .. } = store {
+            return writer.run(self, Some(aside)).await;
         }
         // A transaction costs PostgreSQL several times what a small insert does.
         let first = renumbered(&aside.text, self.args.len());
@@ -93,25 +94,21 @@ impl Query {
 
     /// Outside a transaction, only for queries that write nothing.
     pub async fn all<'a, T: FromRow>(self, via: impl Into<Via<'a>>) -> Result<Vec<T>> {
-        self.fetch(via.into()).await?.iter().map(T::from_row).collect()
+        self.fetch(via.into()).await
     }
 
     pub async fn first<'a, T: FromRow>(self, via: impl Into<Via<'a>>) -> Result<Option<T>> {
-        self.fetch(via.into()).await?.first().map(T::from_row).transpose()
+        Ok(self.fetch(via.into()).await?.into_iter().next())
     }
 
     pub async fn one<'a, T: FromRow>(self, via: impl Into<Via<'a>>) -> Result<T> {
         Ok(self.first(via).await?.ok_or(sqlx::Error::RowNotFound)?)
     }
 
-    pub(super) async fn run_on(self, connection: &mut SqliteConnection) -> sqlx::Result<u64> {
-        Ok(self.prepared().execute(connection).await?.rows_affected())
-    }
-
     async fn execute(self, via: Via<'_>) -> Result<u64> {
         Ok(match via {
-            Via::Sqlite(_, writer) => writer.run(self).await?,
-            Via::Tx(Tx::Sqlite(loan)) => self.run_on(loan.connection()).await?,
+            Via::Sqlite(_, writer) => writer.run(self, None).await?,
+            Via::Tx(Tx::Sqlite(loan)) => loan.attempt(|connection| self.run_on(connection))?,
             Via::Pool(pool) => in_time(self.prepared().execute(&pool)).await?.rows_affected(),
             Via::Tx(Tx::Postgres(tx)) => {
                 in_time(self.prepared().execute(&mut **tx)).await?.rows_affected()
@@ -119,33 +116,19 @@ impl Query {
         })
     }
 
-    async fn fetch(self, via: Via<'_>) -> Result<Vec<Row>> {
-        fn wrap<R>(rows: Vec<R>, variant: fn(R) -> Row) -> Vec<Row> {
-            rows.into_iter().map(variant).collect()
-        }
-        Ok(match via {
-            Via::Sqlite(readers, _) => {
-                let mut reader = readers.take().await?;
-                wrap(self.prepared().fetch_all(&mut *reader.0).await?, Row::Sqlite)
-            }
+    async fn fetch<T: FromRow>(self, via: Via<'_>) -> Result<Vec<T>> {
+        let rows = match via {
+            Via::Sqlite(readers, _) => return readers.fetch(self).await,
             Via::Tx(Tx::Sqlite(loan)) => {
-                wrap(self.prepared().fetch_all(loan.connection()).await?, Row::Sqlite)
+                return loan.attempt(|connection| self.fetch_on(connection))?;
             }
-            Via::Pool(pool) => {
-                wrap(in_time(self.prepared().fetch_all(&pool)).await?, Row::Postgres)
-            }
-            Via::Tx(Tx::Postgres(tx)) => {
-                wrap(in_time(self.prepared().fetch_all(&mut **tx)).await?, Row::Postgres)
-            }
-        })
+            Via::Pool(pool) => in_time(self.prepared().fetch_all(&pool)).await?,
+            Via::Tx(Tx::Postgres(tx)) => in_time(self.prepared().fetch_all(&mut **tx)).await?,
+        };
+        rows.iter().map(|row| T::from_row(&Row::Postgres(row))).collect()
     }
 
-    fn prepared<DB: Database>(self) -> Prepared<'static, DB, DB::Arguments>
-    where
-        Option<i64>: Encode<'static, DB> + Type<DB>,
-        Option<bool>: Encode<'static, DB> + Type<DB>,
-        Option<String>: Encode<'static, DB> + Type<DB>,
-    {
+    fn prepared(self) -> Prepared<'static, Postgres, PgArguments> {
         let query = match self.text {
             Cow::Borrowed(text) => sqlx::query(text),
             Cow::Owned(text) => sqlx::query(AssertSqlSafe(text)),

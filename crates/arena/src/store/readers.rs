@@ -1,34 +1,63 @@
-//! SQLite's read connections. Each has a thread of its own, and sqlx's pool would wake that thread
-//! once more after every query, to see that it is alive.
+//! SQLite's read connections.
 
-use sqlx::sqlite::SqliteConnectOptions;
-use sqlx::{ConnectOptions, SqliteConnection};
-use tokio::sync::{Mutex, MutexGuard, Semaphore, SemaphorePermit};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
 
-const READERS: usize = 8;
+use rusqlite::{Connection, ErrorCode, OpenFlags};
+use tokio::sync::Semaphore;
+
+use super::{FromRow, Query, sqlite};
+use crate::{Error, Result};
+
+/// Nearly every read takes microseconds. One that takes this long would hold up other tasks, so it
+/// begins again on a thread of its own.
+const BRIEF: Duration = Duration::from_millis(1);
+const STEPS_BETWEEN_LOOKS: i32 = 200;
+const LONG_READS_AT_ONCE: usize = 4;
 
 pub(crate) struct Readers {
-    connections: Vec<Mutex<SqliteConnection>>,
-    free: Semaphore,
+    file: PathBuf,
+    /// The last has the warmest cache. They number no more than the threads that read at once.
+    idle: Mutex<Vec<Connection>>,
+    long_reads: Arc<Semaphore>,
 }
 
 impl Readers {
-    pub async fn open(options: &SqliteConnectOptions) -> sqlx::Result<Readers> {
-        let mut connections = Vec::new();
-        for _ in 0..READERS {
-            connections.push(Mutex::new(options.connect().await?));
-        }
-        Ok(Readers { connections, free: Semaphore::new(READERS) })
+    pub fn new(file: &Path) -> Readers {
+        let long_reads = Arc::new(Semaphore::new(LONG_READS_AT_ONCE));
+        Readers { file: file.to_owned(), idle: Mutex::default(), long_reads }
     }
 
-    /// The first that is free, whose cache is the warmest. It is given back before its permit.
-    pub async fn take(
+    pub async fn fetch<T: FromRow>(self: &Arc<Self>, query: Query) -> Result<Vec<T>> {
+        // Or a task that only reads would never let another run.
+        tokio::task::consume_budget().await;
+        match self.fetch_until(&query, Some(Instant::now() + BRIEF)) {
+            Err(error) if error.sqlite_error_code() == Some(ErrorCode::OperationInterrupted) => {}
+            rows => return rows?,
+        }
+        let (readers, turn) = (self.clone(), self.long_reads.clone().acquire_owned().await);
+        let long = tokio::task::spawn_blocking(move || {
+            let _turn = turn;
+            readers.fetch_until(&query, None)
+        });
+        long.await.map_err(Error::internal)??
+    }
+
+    fn fetch_until<T: FromRow>(
         &self,
-    ) -> sqlx::Result<(MutexGuard<'_, SqliteConnection>, SemaphorePermit<'_>)> {
-        let permit = self.free.acquire().await.map_err(|_| sqlx::Error::PoolClosed)?;
-        // The permit means that one is free, though others may take and return some meanwhile.
-        let free =
-            self.connections.iter().cycle().find_map(|connection| connection.try_lock().ok());
-        Ok((free.ok_or(sqlx::Error::PoolClosed)?, permit))
+        query: &Query,
+        deadline: Option<Instant>,
+    ) -> rusqlite::Result<Result<Vec<T>>> {
+        let idle = self.idle.lock().unwrap().pop();
+        let mut connection = match idle {
+            Some(connection) => connection,
+            None => sqlite::connect(&self.file, OpenFlags::SQLITE_OPEN_READ_ONLY)?,
+        };
+        let is_late = deadline.map(|deadline| move || Instant::now() > deadline);
+        connection.progress_handler(STEPS_BETWEEN_LOOKS, is_late)?;
+        let rows = query.fetch_on(&connection);
+        self.idle.lock().unwrap().push(connection);
+        rows
     }
 }

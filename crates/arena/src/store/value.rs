@@ -7,7 +7,6 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use sqlx::Row as _;
 use sqlx::postgres::PgRow;
-use sqlx::sqlite::SqliteRow;
 
 use crate::{Error, Result};
 
@@ -23,15 +22,29 @@ pub(crate) trait ToArg {
     fn to_arg(&self) -> Arg;
 }
 
-pub(crate) enum Row {
-    Sqlite(SqliteRow),
-    Postgres(PgRow),
+pub(crate) enum Row<'a> {
+    /// With the names of its columns.
+    Sqlite(&'a rusqlite::Row<'a>, &'a [&'a str]),
+    Postgres(&'a PgRow),
 }
 
 /// A column, by name or by place.
-pub(crate) trait At: sqlx::ColumnIndex<SqliteRow> + sqlx::ColumnIndex<PgRow> + Copy {}
-impl At for &str {}
-impl At for usize {}
+pub(crate) trait At: sqlx::ColumnIndex<PgRow> + Copy {
+    fn among(self, names: &[&str]) -> Result<usize>;
+}
+
+impl At for &str {
+    fn among(self, names: &[&str]) -> Result<usize> {
+        let place = names.iter().rposition(|&name| name == self);
+        place.ok_or_else(|| Error::internal(format!("there is no column {self}")))
+    }
+}
+
+impl At for usize {
+    fn among(self, _: &[&str]) -> Result<usize> {
+        Ok(self)
+    }
+}
 
 pub(crate) trait Column: Sized {
     /// `None` is a null.
@@ -42,7 +55,7 @@ pub(crate) trait Column: Sized {
     }
 }
 
-pub(crate) trait FromRow: Sized {
+pub(crate) trait FromRow: Sized + Send + 'static {
     fn from_row(row: &Row) -> Result<Self>;
 }
 
@@ -61,7 +74,7 @@ macro_rules! record {
 }
 pub(crate) use record;
 
-impl<T: Column> FromRow for T {
+impl<T: Column + Send + 'static> FromRow for T {
     fn from_row(row: &Row) -> Result<T> {
         T::get(row, 0)
     }
@@ -112,7 +125,7 @@ macro_rules! native {
         impl Column for $type {
             fn read(row: &Row, at: impl At) -> Result<Option<Self>> {
                 Ok(match row {
-                    Row::Sqlite(row) => row.try_get(at)?,
+                    Row::Sqlite(row, names) => row.get(at.among(names)?)?,
                     Row::Postgres(row) => row.try_get(at)?,
                 })
             }
@@ -175,7 +188,7 @@ impl<T: DeserializeOwned> Column for Json<T> {
 }
 
 /// Many short rows in one column, made by `string_agg`: rows apart by commas, words by spaces.
-/// Every row costs SQLite's driver a message between threads.
+/// One query can then bring several lists, and PostgreSQL sends one message for each.
 pub(crate) struct Packed(String);
 
 impl Column for Packed {

@@ -1,185 +1,167 @@
 //! SQLite's one writer. Writes that wait together share one commit, and so one sync to disk.
 
-use sqlx::SqliteConnection;
-use tokio::sync::{mpsc, oneshot};
+use std::path::Path;
+use std::sync::Arc;
 
-use super::Query;
+use rusqlite::{Connection, OpenFlags};
+use tokio::sync::{Mutex, OwnedMutexGuard, oneshot};
+use tokio::task::spawn_blocking;
+
+use super::{Query, sqlite};
+use crate::nodes::clock::note_outage;
 use crate::{Error, Result};
 
-const BATCH: usize = 256;
+/// The lock is fair, so a batch's commit comes after all who were waiting when it began.
+pub(crate) struct Writer(Arc<Mutex<Batch>>);
 
-/// Told, once the batch is on disk, how many rows the write changed.
-type Receipt = oneshot::Sender<Result<u64>>;
-
-enum Job {
-    Statement(Query, Receipt),
-    Lend(oneshot::Sender<Loan>),
-    Close,
+/// The open transaction, and those who wait for it to reach the disk.
+struct Batch {
+    connection: Connection,
+    receipts: Vec<oneshot::Sender<Result<()>>>,
+    is_closed: bool,
+    /// While writes fail, how many rows had been changed by the time of the latest failure.
+    failed_at_change: Option<u64>,
 }
 
-pub(crate) struct Writer {
-    jobs: mpsc::Sender<Job>,
-}
-
-/// The writer's connection, lent for one transaction. It goes back when dropped.
+/// The writer's connection, lent for one transaction, which is undone if this is dropped.
 pub(crate) struct Loan {
-    held: Option<(SqliteConnection, oneshot::Sender<Repaid>)>,
-    receipt: Option<Receipt>,
+    batch: OwnedMutexGuard<Batch>,
+    is_kept: bool,
 }
-
-/// Without a receipt, the borrower's changes are to be undone.
-type Repaid = (SqliteConnection, Option<Receipt>);
 
 impl Writer {
-    pub fn spawn(connection: SqliteConnection) -> Writer {
-        let (jobs, inbox) = mpsc::channel(4 * BATCH);
-        tokio::spawn(serve(connection, inbox));
-        Writer { jobs }
+    pub fn open(file: &Path) -> Result<Writer> {
+        let connection = sqlite::connect(file, OpenFlags::SQLITE_OPEN_READ_WRITE)?;
+        let batch =
+            Batch { connection, receipts: Vec::new(), is_closed: false, failed_at_change: None };
+        Ok(Writer(Arc::new(Mutex::new(batch))))
     }
 
-    pub async fn run(&self, query: Query) -> Result<u64> {
-        let (receipt, written) = oneshot::channel();
-        self.jobs.send(Job::Statement(query, receipt)).await.map_err(stopped)?;
-        written.await.map_err(stopped)?
+    /// Both are stored or neither, and the count is the first one's.
+    pub async fn run(&self, query: Query, aside: Option<Query>) -> Result<u64> {
+        let mut batch = self.join_batch().await?;
+        let changed = batch.attempt(|connection| {
+            let changed = query.run_on(connection)?;
+            aside.map(|aside| aside.run_on(connection)).transpose().map(|_| changed)
+        })?;
+        let written = batch.written();
+        drop(batch);
+        written.await.map(|()| changed)
     }
 
     pub async fn borrow(&self) -> Result<Loan> {
-        let (lender, loan) = oneshot::channel();
-        self.jobs.send(Job::Lend(lender)).await.map_err(stopped)?;
-        loan.await.map_err(stopped)
+        let mut batch = self.join_batch().await?;
+        batch.say("SAVEPOINT loan")?;
+        Ok(Loan { batch, is_kept: false })
+    }
+
+    async fn join_batch(&self) -> Result<OwnedMutexGuard<Batch>> {
+        let mut batch = self.0.clone().lock_owned().await;
+        if batch.is_closed {
+            return Err(Error::internal("the database is closed"));
+        }
+        if batch.connection.is_autocommit() {
+            batch.say("BEGIN IMMEDIATE")?;
+            let later = self.0.clone().lock_owned();
+            tokio::spawn(async {
+                let mut batch = later.await;
+                spawn_blocking(move || batch.commit());
+            });
+        }
+        Ok(batch)
     }
 
     pub async fn close(&self) {
-        if self.jobs.send(Job::Close).await.is_ok() {
-            self.jobs.closed().await;
+        let mut batch = self.0.clone().lock_owned().await;
+        batch.is_closed = true;
+        let closed = spawn_blocking(move || {
+            batch.commit();
+            // This only folds the log into the file, so that the file alone is the whole database.
+            batch.connection.execute_batch("PRAGMA wal_checkpoint(TRUNCATE)")
+        });
+        if let Ok(Err(error)) = closed.await {
+            tracing::warn!(%error, "the write-ahead log stays beside the database");
         }
     }
 }
 
 impl Loan {
-    pub fn connection(&mut self) -> &mut SqliteConnection {
-        &mut self.held.as_mut().expect("held until dropped").0
+    /// A failure is this transaction's alone, unless SQLite has rolled everything back.
+    pub fn attempt<T>(
+        &mut self,
+        work: impl FnOnce(&Connection) -> rusqlite::Result<T>,
+    ) -> Result<T> {
+        if self.batch.connection.is_autocommit() {
+            return Err(Error::internal("the transaction has failed"));
+        }
+        work(&self.batch.connection).map_err(|error| match self.batch.connection.is_autocommit() {
+            true => self.batch.abort(error),
+            false => error.into(),
+        })
     }
 
     pub async fn commit(mut self) -> Result<()> {
-        let (receipt, written) = oneshot::channel();
-        self.receipt = Some(receipt);
+        self.is_kept = true;
+        self.batch.say("RELEASE loan")?;
+        let written = self.batch.written();
         drop(self);
-        written.await.map_err(stopped)?.map(drop)
+        written.await
     }
 }
 
 impl Drop for Loan {
     fn drop(&mut self) {
-        if let Some((connection, back)) = self.held.take() {
-            // The writer is gone only when the runtime is.
-            let _ = back.send((connection, self.receipt.take()));
+        if !self.is_kept && !self.batch.connection.is_autocommit() {
+            // If this fails, the whole batch is undone.
+            let _ =
+                self.batch.say("ROLLBACK TO loan").and_then(|()| self.batch.say("RELEASE loan"));
         }
     }
-}
-
-fn stopped<E>(_: E) -> Error {
-    Error::internal("the database's writer could not take the write")
-}
-
-async fn serve(connection: SqliteConnection, mut inbox: mpsc::Receiver<Job>) {
-    let mut batch = Batch { connection: Some(connection), receipts: Vec::new(), open: false };
-    let mut jobs = Vec::new();
-    let mut closing = false;
-    while !closing && inbox.recv_many(&mut jobs, BATCH).await > 0 {
-        for job in jobs.drain(..) {
-            let done = match job {
-                Job::Statement(query, receipt) => batch.run(query, receipt).await,
-                Job::Lend(borrower) => batch.lend(borrower).await,
-                Job::Close => {
-                    closing = true;
-                    Ok(())
-                }
-            };
-            if let Err(error) = done {
-                batch.abort(&error).await;
-            }
-        }
-        if let Err(error) = batch.commit().await {
-            batch.abort(&error).await;
-        }
-    }
-    // This only folds the log into the file, so that the file alone is the whole database.
-    if let Err(error) = batch.say("PRAGMA wal_checkpoint(TRUNCATE)").await {
-        tracing::warn!(%error, "the write-ahead log stays beside the database");
-    }
-}
-
-/// The open transaction, and those who wait for it to reach the disk.
-struct Batch {
-    connection: Option<SqliteConnection>,
-    receipts: Vec<(Receipt, u64)>,
-    open: bool,
 }
 
 impl Batch {
-    fn connection(&mut self) -> sqlx::Result<&mut SqliteConnection> {
-        self.connection.as_mut().ok_or(sqlx::Error::WorkerCrashed)
-    }
-
-    async fn say(&mut self, text: &'static str) -> sqlx::Result<()> {
-        sqlx::query(text).execute(self.connection()?).await.map(drop)
-    }
-
-    async fn begin(&mut self) -> sqlx::Result<()> {
-        if !self.open {
-            self.say("BEGIN IMMEDIATE").await?;
-            self.open = true;
-        }
-        Ok(())
-    }
-
     /// A statement fails only when the disk does, after which SQLite may have rolled everything
     /// back: so its failure is the whole batch's.
-    async fn run(&mut self, query: Query, receipt: Receipt) -> sqlx::Result<()> {
-        let place = self.receipts.len();
-        self.receipts.push((receipt, 0));
-        self.begin().await?;
-        self.receipts[place].1 = query.run_on(self.connection()?).await?;
-        Ok(())
+    fn attempt<T>(&mut self, work: impl FnOnce(&Connection) -> rusqlite::Result<T>) -> Result<T> {
+        work(&self.connection).map_err(|error| self.abort(error))
     }
 
-    async fn lend(&mut self, borrower: oneshot::Sender<Loan>) -> sqlx::Result<()> {
-        self.begin().await?;
-        self.say("SAVEPOINT loan").await?;
-        let (back, repaid) = oneshot::channel();
-        let held = self.connection.take().map(|connection| (connection, back));
-        // A borrower that has gone drops the loan, which repays it.
-        drop(borrower.send(Loan { held, receipt: None }));
-        let (connection, receipt) = repaid.await.map_err(|_| sqlx::Error::WorkerCrashed)?;
-        self.connection = Some(connection);
-        match receipt {
-            Some(receipt) => self.receipts.push((receipt, 0)),
-            None => self.say("ROLLBACK TO loan").await?,
-        }
-        self.say("RELEASE loan").await
-    }
-
-    async fn commit(&mut self) -> sqlx::Result<()> {
-        if self.open {
-            self.say("COMMIT").await?;
-            self.open = false;
-        }
-        for (receipt, changed) in self.receipts.drain(..) {
-            // A caller that has gone needs no answer.
-            let _ = receipt.send(Ok(changed));
-        }
-        Ok(())
-    }
-
-    async fn abort(&mut self, error: &sqlx::Error) {
+    fn abort(&mut self, error: rusqlite::Error) -> Error {
         tracing::error!(%error, "a batch of writes failed");
-        crate::nodes::clock::note_failure(error);
         // This fails if SQLite has rolled back by itself, which is as good.
-        let _ = self.say("ROLLBACK").await;
-        self.open = false;
-        for (receipt, _) in self.receipts.drain(..) {
-            let _ = receipt.send(Err(Error::internal(error)));
+        let _ = self.connection.execute_batch("ROLLBACK");
+        self.failed_at_change = Some(self.connection.total_changes());
+        self.tell(|| Err(Error::internal(&error)));
+        error.into()
+    }
+
+    fn say(&mut self, text: &'static str) -> Result<()> {
+        self.attempt(|connection| connection.prepare_cached(text)?.raw_execute().map(drop))
+    }
+
+    /// Ends once the batch is on disk.
+    fn written(&mut self) -> impl Future<Output = Result<()>> + use<> {
+        let (receipt, written) = oneshot::channel();
+        self.receipts.push(receipt);
+        async { written.await.map_err(Error::internal)? }
+    }
+
+    fn commit(&mut self) {
+        if self.connection.is_autocommit() || self.say("COMMIT").is_err() {
+            return;
+        }
+        // An outage lasts until something is written again, not until its last failure.
+        let changes = self.connection.total_changes();
+        if self.failed_at_change.take_if(|failed_at| changes > *failed_at).is_some() {
+            note_outage();
+        }
+        self.tell(|| Ok(()));
+    }
+
+    fn tell(&mut self, result: impl Fn() -> Result<()>) {
+        for receipt in self.receipts.drain(..) {
+            // A caller that has gone needs no answer.
+            let _ = receipt.send(result());
         }
     }
 }
