@@ -42,9 +42,9 @@ impl FromStr for Amount {
         }
         let text = text.to_lowercase();
         let number = text.trim_matches(char::is_alphabetic);
-        let unit = match text.replacen(number, "", 1).as_str() {
-            "" | "near" | "n" | "ⓝ" => "near",
-            "yoctonear" => "yoctonear",
+        let unit = match text.strip_prefix(number).or_else(|| text.strip_suffix(number)) {
+            Some("" | "near" | "n" | "ⓝ") => "near",
+            Some("yoctonear") => "yoctonear",
             _ => return Err(UNREADABLE),
         };
         let number = number.trim();
@@ -142,6 +142,8 @@ mod tests {
         let unreadable =
             ["", ".", "NEAR", "NaN", "1e3", "$5", "5 ETH", "1.2.3", "1 5", "1,00,0", "٣"];
         for (typed, why) in unreadable.map(|typed| (typed, "as a number")).into_iter().chain([
+            ("y56octoNEAR", "as a number"),
+            ("N5EAR", "as a number"),
             ("1,000", "ambiguous"),
             ("12,345 NEAR", "ambiguous"),
             ("0", "more than zero"),
