@@ -105,6 +105,10 @@ impl Endpoint {
 
     /// Makes a text fit for storing and showing, without this endpoint's secrets.
     pub fn scrub(&self, mut text: String) -> String {
+        // Storing drops NUL, which would put a secret together again, as in a reply in UTF-16.
+        if text.contains('\0') {
+            text = text.replace('\0', "");
+        }
         for secret in self.secrets.iter() {
             if text.contains(secret) {
                 text = text.replace(secret, "[hidden]");
@@ -138,5 +142,17 @@ impl Endpoint {
 impl fmt::Debug for Endpoint {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("Endpoint(..)")
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_key_that_is_echoed_in_utf16_is_hidden() {
+        let (address, key) = ("localhost".parse().unwrap(), Secret::parse("sk-1").unwrap());
+        let endpoint = Endpoint::new(&Client::trusted().unwrap(), address, key);
+        assert_eq!(endpoint.scrub("s\0k\0-\x001\0?\0".into()), "[hidden]?");
     }
 }
