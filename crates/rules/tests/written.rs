@@ -143,3 +143,22 @@ fn a_damaged_json_record_does_not_hide_the_next() {
     assert_eq!(faults[1], "game 2, line 2: it is a game other than Othello");
     assert_eq!(read[2].as_ref().unwrap().ending.winner(), Some(Side::First));
 }
+
+#[test]
+fn json_records_that_break_off_inside_each_other_are_read_once() {
+    let good = r#"{"game":"othello","first":"\u001f a","second":"b\u0000","moves":["f5"]}"#;
+    for (broken, sound) in [(1, 1), (1, 3), (200_000, 1), (200_000, 3)] {
+        let text = "{\"a\":[\n".repeat(broken) + &format!("{good}\n").repeat(sound);
+        let read: Vec<_> = Records::from_text(&text).unwrap().collect();
+        let names: Vec<_> = read.iter().flatten().map(|game| game.players.0.clone()).collect();
+        assert_eq!(names, vec![[Some("a".into()), Some("b".into())]; sound]);
+        assert!(read[0].is_err() && read.len() <= sound + 2);
+    }
+}
+
+#[test]
+fn any_number_of_empty_spreadsheet_rows_may_stand_in_a_board() {
+    let rows = Othello::rows(&Othello::default()).unwrap();
+    let text = format!("{}\n{}{} X", rows[0], ",\n".repeat(500_000), rows[1..].join("\n"));
+    assert_eq!(problems(&text).collect::<Vec<_>>(), [(1, Ok(Othello::default()))]);
+}

@@ -31,10 +31,13 @@ pub fn is_json(head: &str) -> bool {
 pub fn next_game(text: &str, at: &mut usize) -> Option<Replay> {
     let (mut replay, place) = (Replay::new(), text.len() - text[*at..].trim_start().len());
     let mut records = serde_json::Deserializer::from_str(&text[place..]).into_iter::<Written>();
-    let Ok(written) = records.next()? else {
-        *at = text[place..].find("\n{").map_or(text.len(), |end| place + end);
-        replay.refuse(place, "it is no game record with game, first, second and moves");
-        return Some(replay);
+    let written = match records.next()? {
+        Ok(written) => written,
+        Err(error) => {
+            *at = place + damaged_length(&text[place..], error.line());
+            replay.refuse(place, "it is no game record with game, first, second and moves");
+            return Some(replay);
+        }
     };
     *at = place + records.byte_offset();
 
@@ -62,4 +65,13 @@ pub fn next_game(text: &str, at: &mut usize) -> Option<Replay> {
         (Some(_), winner) => replay.claim(Claim::Winner(winner)),
     }
     Some(replay)
+}
+
+/// Where the next record starts, after one whose reading failed on `line`. A record that breaks off
+/// can take the next for a value, and then fails only at the one after. Going back further than
+/// that would read nested ones over and over.
+fn damaged_length(text: &str, line: usize) -> usize {
+    let read: usize = text.split_inclusive('\n').take(line).map(str::len).sum();
+    let passed = text[..read].rmatch_indices("\n{").take(2).last().map(|(start, _)| start);
+    passed.or_else(|| text.find("\n{")).unwrap_or(text.len())
 }

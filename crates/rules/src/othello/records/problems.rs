@@ -34,12 +34,13 @@ pub fn problems(text: &str) -> impl Iterator<Item = (usize, Result<Othello, BadP
     let mut lines = (1..).zip(lines).filter(|(_, line)| !line.is_empty()).peekable();
     std::iter::from_fn(move || {
         let (number, first) = lines.next()?;
-        let mut written = first.to_owned();
-        if marks(first).count() == 8 {
+        let (mut written, mut count) = (first.to_owned(), marks(first).count());
+        if count == 8 {
             while let Some((_, line)) =
-                lines.next_if(|(_, line)| marks(&written).count() <= 64 && marks(line).count() < 32)
+                lines.next_if(|(_, line)| count <= 64 && marks(line).count() < 32)
             {
-                written = format!("{written} {line}");
+                written.extend([" ", line]);
+                count += marks(line).count();
             }
         }
         Some((number, read(&written)))

@@ -69,8 +69,8 @@ impl Replay {
     }
 
     pub fn name(&mut self, side: Side, name: &str) {
-        let name = name.trim().replace(char::is_control, " ");
-        self.players[side] = Some(name).filter(|name| !name.is_empty());
+        let name = name.replace(char::is_control, " ");
+        self.players[side] = Some(name.trim().to_owned()).filter(|name| !name.is_empty());
     }
 
     pub fn claim(&mut self, claim: Claim) {
