@@ -20,6 +20,8 @@ pub(crate) struct Recipe {
     pub native: bool,
     /// Matches comments and quoted text.
     pub prose: &'static str,
+    /// Matches such text that is never closed, as far as its end was looked for.
+    pub unclosed: &'static str,
     /// Matches the definition of the function.
     pub function: &'static str,
     /// Matches what only a whole program has.
@@ -65,6 +67,7 @@ macro_rules! starters {
 }
 
 const C_PROSE: &str = r#"(?s)//[^\n]*|/\*.*?\*/|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\\n])'"#;
+const C_UNCLOSED: &str = r#"/\*.*|".*"#;
 const EXECUTABLE: ByStyle = ByStyle { start: "./bot", function: "", whole: "" };
 
 const PYTHON: Recipe = Recipe {
@@ -74,6 +77,7 @@ const PYTHON: Recipe = Recipe {
     needs: &["{tool}", "{home}/lib", "{home}/lib64"],
     native: false,
     prose: r#"(?s)#[^\n]*|""".*?"""|'''.*?'''|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'"#,
+    unclosed: r#"["'](?:\\.|[^\\\n])*"#,
     function: r"(?m)^(?:def\s+choose_move\b|choose_move\s*[=:])",
     whole: r"\bstdin\b|\binput\s*\(|\bfileinput\b|\b(?:open|os\.read)\s*\(\s*0",
     file: "bot.py",
@@ -92,6 +96,7 @@ const C: Recipe = Recipe {
     needs: &["{tool}", "{home}/lib", "{home}/libexec", "{home}/include"],
     native: true,
     prose: C_PROSE,
+    unclosed: C_UNCLOSED,
     function: r"\bchoose_move\s*\(",
     whole: r"\bmain\s*\(",
     file: "bot.c",
@@ -128,6 +133,7 @@ const JAVA: Recipe = Recipe {
     needs: &["{home}"],
     native: false,
     prose: r#"(?s)//[^\n]*|/\*.*?\*/|""".*?"""|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])'"#,
+    unclosed: r#"/\*.*|"(?:\\.|[^\\\n])*"#,
     function: r"\bchoose(?:M|_m)ove\s*\(",
     whole: r"\bvoid\s+main\s*\(",
     file: "{class}.java",
@@ -159,6 +165,7 @@ const JAVASCRIPT: Recipe = Recipe {
     needs: &["{tool}", "{home}/lib", "{home}/share/nodejs"],
     native: false,
     prose: r#"(?s)//[^\n]*|/\*.*?\*/|`(?:\\.|[^`\\])*`|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'"#,
+    unclosed: r#"/\*.*|`.*|["'](?:\\.|[^\\\n])*"#,
     function: r"\bchoose(?:M|_m)ove\b",
     whole: r"\bstdin\b|\bread(?:File)?Sync\s*\(",
     file: "bot.js",
@@ -181,6 +188,7 @@ const RUST: Recipe = Recipe {
     needs: &["{tool}", "{home}/lib", "{cc}"],
     native: true,
     prose: C_PROSE,
+    unclosed: C_UNCLOSED,
     function: r"\bfn\s+choose_move\b",
     whole: r"\bfn\s+main\s*\(",
     file: "bot.rs",

@@ -3,7 +3,7 @@
 use model::{Language, ProgramStyle};
 use regex_lite::{Captures, Regex};
 
-use crate::language::recipe;
+use crate::language::{Recipe, recipe};
 
 pub(crate) struct Source {
     /// What is compiled. Its lines have the numbers that the author sees.
@@ -22,12 +22,21 @@ fn blank(found: &Captures) -> String {
     found[0].bytes().map(|byte| if byte == b'\n' { '\n' } else { ' ' }).collect()
 }
 
+/// What is never closed stays, as it may be code that we misread, such as a quote in a regular
+/// expression. It is stepped over all the same, or each opening in it would cost another pass.
+fn without_prose(recipe: &Recipe, text: &str) -> String {
+    let prose = pattern(&format!("{}|({})", recipe.prose, recipe.unclosed));
+    let replace =
+        |found: &Captures| found.get(1).map_or_else(|| blank(found), |open| open.as_str().into());
+    prose.replace_all(text, replace).into_owned()
+}
+
 impl Source {
     pub fn read(language: Language, text: &str) -> Source {
         let recipe = recipe(language);
         let mut text =
             text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
-        let code = pattern(recipe.prose).replace_all(&text, blank).into_owned();
+        let code = without_prose(recipe, &text);
         let (function, whole) = (pattern(recipe.function), pattern(recipe.whole));
         let (function, whole) = (function.find(&code), whole.find(&code));
         let style = if function.is_some() && whole.is_none() {
@@ -107,6 +116,24 @@ mod tests {
             (Javascript, "function chooseMove() {} fs.readFileSync('/dev/stdin')", Afresh),
         ] {
             assert_eq!(Source::read(language, text).style, style, "{text}");
+        }
+    }
+
+    #[test]
+    fn what_is_never_closed_is_read_once_and_hides_no_code() {
+        for (language, piece, function) in [
+            (Python, r#"\"''"#, "def choose_move(): pass"),
+            (Python, r#"\'"""#, "def choose_move(): pass"),
+            (C, "/* 'a' ", "int choose_move() {}"),
+            (Rust, r#"\"'a'"#, "fn choose_move() {}"),
+            (Java, "/* 'a' ", "String chooseMove() {}"),
+            (Java, r#"\"'a'"#, "String chooseMove() {}"),
+            (Javascript, "/* '' ", "function chooseMove() {}"),
+            (Javascript, r"\`''", "function chooseMove() {}"),
+            (Javascript, r#"\'"""#, "function chooseMove() {}"),
+        ] {
+            let text = format!("{}\n{function}", piece.repeat(10_000));
+            assert_eq!(Source::read(language, &text).style, Function, "{piece}");
         }
     }
 
