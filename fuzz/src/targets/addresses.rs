@@ -22,6 +22,9 @@ pub fn check(input: &[u8]) {
     let Ok(address) = text.parse::<Address>() else { return };
     assert_eq!(address.as_str().parse(), Ok(address.clone()));
 
+    let base = Address::of_model_server(&text);
+    assert!(base.into_iter().all(|base| base.as_str().parse() == Ok(base.clone())));
+
     let shown: Address = address.to_string().parse().unwrap();
     assert!(!shown.as_str().split('/').nth(2).unwrap().contains('@'));
     assert!(

@@ -45,7 +45,16 @@ impl Address {
         }
         .to_owned();
         address.0.set_path(&base);
-        Ok(address)
+        Self::check_length(address.as_str()).map(|()| address)
+    }
+
+    /// The stored form must pass too, or it could not be read back: encoding makes it longer.
+    fn check_length(text: &str) -> Result<(), Invalid> {
+        if text.len() > Self::MAX_BYTES {
+            let most = Self::MAX_BYTES;
+            return Err(Invalid(format!("An address may have {most} characters, once encoded.")));
+        }
+        Ok(())
     }
 }
 
@@ -54,9 +63,7 @@ impl FromStr for Address {
 
     fn from_str(text: &str) -> Result<Address, Invalid> {
         let text = text.trim();
-        if text.len() > Self::MAX_BYTES {
-            return Err(Invalid(format!("An address may have {} characters.", Self::MAX_BYTES)));
-        }
+        Self::check_length(text)?;
         let parse = |text: &str| {
             Url::parse(text).map_err(|why| Invalid(format!("This is not a web address: {why}.")))
         };
@@ -69,7 +76,7 @@ impl FromStr for Address {
             return Err(Invalid("The address must start with http:// or https://.".into()));
         }
         url.set_fragment(None);
-        Ok(Address(url))
+        Self::check_length(url.as_str()).map(|()| Address(url))
     }
 }
 
@@ -146,6 +153,14 @@ mod tests {
         for typed in ["", "http://", "ftp://example.com", "file:///a", "a b", &"a/".repeat(2000)] {
             assert!(typed.parse::<Address>().is_err(), "{typed}");
         }
+    }
+
+    #[test]
+    fn an_address_that_would_be_stored_too_long_is_refused() {
+        let padded = |length: usize| format!("{:a<length$}", "http://box/?");
+        assert!(padded(2048).parse::<Address>().is_ok());
+        assert!((padded(2046) + "é").parse::<Address>().is_err());
+        assert!(Address::of_model_server(&padded(2048)).is_err());
     }
 
     #[test]
