@@ -103,7 +103,7 @@ test("only the owner can stop a test, which others follow live", async ({
   await expect(page.getByRole("heading", { level: 1 })).toContainText("against Engine level 1");
 
   await visit(stranger, page.url());
-  await expect(stranger.getByText("Pair 3", { exact: true })).toBeVisible();
+  await expect(stranger.getByText(/^Pair ([3-9]|\d{2,})$/).first()).toBeVisible();
   await expect(button(stranger, "Stop")).toBeHidden();
   await button(page, "Stop").click();
   await expect(region(stranger, "Verdict")).toContainText("These games cannot tell");

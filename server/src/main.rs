@@ -6,24 +6,17 @@
 mod commands;
 mod http;
 
-use std::io;
+use std::ffi::OsString;
 use std::process::ExitCode;
+use std::{env, io};
 
-use clap::{Parser, Subcommand};
+use clap::Parser;
 
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 #[derive(Parser)]
-#[command(version, about, args_conflicts_with_subcommands = true)]
-struct Cli {
-    #[command(subcommand)]
-    command: Option<Command>,
-    #[command(flatten)]
-    serve: commands::serve::Args,
-}
-
-#[derive(Subcommand)]
+#[command(version, about)]
 enum Command {
     /// Run the arena; the default when no command is given
     Serve(Box<commands::serve::Args>),
@@ -51,10 +44,19 @@ enum Command {
     Solve(commands::solve::Args),
 }
 
+/// As flags of the program itself, those of `serve` would have their variables read by every command.
+fn words() -> Vec<OsString> {
+    let mut words: Vec<_> = env::args_os().collect();
+    let is_serves = |word: &str| word.starts_with("--") && !matches!(word, "--help" | "--version");
+    if words.get(1).is_none_or(|word| word.to_str().is_some_and(is_serves)) {
+        words.insert(1, "serve".into());
+    }
+    words
+}
+
 fn main() -> ExitCode {
     sandbox::run_if_helper();
-    let cli = Cli::parse();
-    let done = match cli.command.unwrap_or(Command::Serve(Box::new(cli.serve))) {
+    let done = match Command::parse_from(words()) {
         Command::Serve(args) => commands::serve::run(&args),
         Command::Match(args) => commands::r#match::run(&args),
         Command::Connect(args) => commands::connect::run(&args),

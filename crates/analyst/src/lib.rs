@@ -1,4 +1,4 @@
-//! Reviews Othello games. `outflank review` calls this, and so does the review page's Web Worker.
+//! Reviews Othello games. `outflank review` and the arena call this, and so does the review page's Web Worker.
 
 #[cfg(target_arch = "wasm32")]
 mod worker;
@@ -24,13 +24,26 @@ pub fn review(
     moves: &[Move],
     effort: Effort,
 ) -> Result<impl Iterator<Item = ReviewedMove>, Illegal> {
+    review_some(start, moves, effort, |_, _| true)
+}
+
+/// Only the moves that are `wanted`, by their ply and the game before them.
+pub fn review_some(
+    start: Othello,
+    moves: &[Move],
+    effort: Effort,
+    wanted: impl Fn(usize, &Othello) -> bool,
+) -> Result<impl Iterator<Item = ReviewedMove>, Illegal> {
     let (games, mut engine) = (replay(start, moves)?, engine_for(effort));
-    Ok(moves.iter().enumerate().rev().map(move |(ply, &action)| {
-        let side = games[ply].to_move().expect("a move was played");
-        let judged = engine.judge(games[ply].position(), action, effort, &mut unwatched);
-        let judged = judged.expect("nothing cancels it");
-        ReviewedMove::new(ply, side, written(judged.played), written(judged.best))
-    }))
+    let turns = games.into_iter().zip(moves).enumerate().rev();
+    Ok(turns.filter(move |(ply, (game, _))| wanted(*ply, game)).map(
+        move |(ply, (game, &action))| {
+            let side = game.to_move().expect("a move was played");
+            let judged = engine.judge(game.position(), action, effort, &mut unwatched);
+            let judged = judged.expect("nothing cancels it");
+            ReviewedMove::new(ply, side, written(judged.played), written(judged.best))
+        },
+    ))
 }
 
 /// Every legal move after `moves`, best first.

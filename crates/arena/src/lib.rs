@@ -91,10 +91,18 @@ impl Deref for Arena {
     }
 }
 
+/// Others on the machine may not read PINs' hashes, private sources or the seeds of live dice.
+fn make_private_folder(path: &std::path::Path) -> std::io::Result<()> {
+    let mut folder = std::fs::DirBuilder::new();
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut folder, 0o700);
+    folder.recursive(true).create(path)
+}
+
 impl Arena {
     /// Opens the store, enters the built-in agents and resumes every unfinished game.
     pub async fn open(settings: Settings) -> Result<Arena, StartError> {
-        std::fs::create_dir_all(&settings.data)
+        make_private_folder(&settings.data)
             .map_err(|cause| StartError::unwritable(&settings.data, cause))?;
         let trusted = referee::Client::trusted().map_err(Error::internal)?;
         let node = tokens::random_id();

@@ -16,7 +16,13 @@ pub struct Args {
     #[command(subcommand)]
     task: Task,
     /// The running arena
-    #[arg(long, global = true, env = "OUTFLANK_URL", default_value = "http://127.0.0.1:3000")]
+    // Not `connect`'s variable, which may name a stranger's arena.
+    #[arg(
+        long,
+        global = true,
+        env = "OUTFLANK_ADMIN_URL",
+        default_value = "http://127.0.0.1:3000"
+    )]
     url: Url,
     /// The arena's data folder, which holds the operator's token
     #[arg(long, global = true, env = "OUTFLANK_DATA", value_name = "DIR", default_value_os_t = Settings::default().data)]

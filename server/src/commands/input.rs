@@ -42,6 +42,14 @@ impl Input {
     }
 }
 
+/// A source or a prompt, of at most `limit` bytes.
+pub fn read_text(path: impl AsRef<Path>, limit: usize) -> anyhow::Result<String> {
+    let mut bytes = Vec::new();
+    File::open(path)?.take(limit as u64 + 1).read_to_end(&mut bytes)?;
+    ensure!(bytes.len() <= limit, "it is larger than {} KB", limit / 1024);
+    Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
+}
+
 fn load(path: Option<&Path>) -> anyhow::Result<Vec<u8>> {
     let limit = LIMIT_MIB << 20;
     let check = |size: u64| {

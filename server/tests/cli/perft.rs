@@ -51,3 +51,9 @@ fn a_closed_pipe_is_no_error() {
     drop(reader);
     assert!(command(&["3"]).stdout(writer).status().unwrap().success());
 }
+
+#[test]
+fn the_variables_of_other_commands_are_not_read() {
+    let output = command(&["1"]).env("OUTFLANK_GAMES", "chess").output().unwrap();
+    assert_eq!(output.stdout, b"4\n");
+}

@@ -68,7 +68,10 @@ async fn every_refusal_is_json_with_a_cause() {
     let post = |body: String| site.request(Method::POST, "/games").body(body);
     site.get("/nothing").await.refused(404, "not_found");
     site.get("/games/nothing").await.refused(404, "not_found");
-    site.get("/games/%00").await.refused(404, "not_found");
+    let known = site.sit("random", "first").await.path;
+    for padded in ["/games/%00".into(), format!("{known}%00"), format!("{known}%00/export")] {
+        site.get(&padded).await.refused(404, "not_found");
+    }
     assert!(site.get("/leaderboard/chess").await.refused(404, "not_found").contains("othello"));
     site.get("/pairs").await.refused(405, "method_not_allowed");
     site.get("/agents?page=x").await.refused(400, "bad_request");
@@ -165,4 +168,15 @@ async fn a_start_that_cannot_work_says_why_in_one_line() {
     assert!(
         fails(serve(&data.join("other")).args(["--database", "mysql://x"])).contains("postgres://")
     );
+}
+
+#[cfg(unix)]
+#[tokio::test]
+async fn only_its_own_user_can_read_the_database() {
+    use std::os::unix::fs::PermissionsExt;
+    let site = Site::start(Database::Sqlite, &[]).await;
+    for file in ["outflank.db", "outflank.db-wal"] {
+        let mode = site.data.path().join(file).metadata().unwrap().permissions().mode();
+        assert_eq!(mode & 0o077, 0, "{file}");
+    }
 }

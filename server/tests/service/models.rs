@@ -18,6 +18,7 @@ on_both_databases! {
     a_budget_keeps_a_share_for_the_owner,
     the_operators_budget_bounds_strangers,
     second_tries_are_set_aside_too,
+    a_restart_keeps_the_first_moves_short_clock,
     a_hub_agent_is_asked_as_on_othello_ai_wars,
 }
 
@@ -194,4 +195,15 @@ async fn a_server_that_needs_a_key_offers_only_the_models_named() {
         let long = json!({"kind": "prompt", "model": "llama3.2", "max_tokens": 8193});
         assert_eq!(site.post("/drafts/test", long).await.body["field"], "max_tokens");
     }
+}
+
+async fn a_restart_keeps_the_first_moves_short_clock(database: Database) {
+    let mut site = Site::start(database, &[LOOPBACK, "--top-level=0", "--lease=4"]).await;
+    let hook = Mock::new(mock::webhook).await;
+    let draft = json!({"kind": "webhook", "url": hook.url, "calls_a_day": 999});
+    let seat = site.sit(&site.enter("Dear", draft).await.id, "first").await;
+    let before = site.get(&seat.path).await.ok()["deadline"].as_i64().unwrap();
+    site.crash_and_restart();
+    let game = site.until(&seat.path, |game| game["deadline"] != before).await;
+    assert!(game["deadline"].as_i64().unwrap() < before + 600_000, "{game}");
 }

@@ -158,8 +158,11 @@ async fn disabling_drops_waiting_pairs_and_finishes_begun_ones(database: Databas
 
     let shut = gate.acquire().await.unwrap();
     let begun = site.post("/pairs", json!({"a": "random", "b": agent.id})).await.ok();
-    site.until(&format!("/games/{}", text(&begun["games"][0])), |game| game["moves"] != json!([]))
-        .await;
+    site.until(&format!("/games/{}", text(&begun["games"][0])), |game| {
+        game["status"] == "playing"
+            && list(&game["moves"]).len() > list(&game["options"]["opening"]).len()
+    })
+    .await;
     let waiting = site.post("/pairs", json!({"a": "engine-1", "b": agent.id})).await.ok();
     agent.edit(&site, json!({"disabled": true})).await.ok();
     drop(shut);

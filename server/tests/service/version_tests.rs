@@ -8,6 +8,7 @@ on_both_databases!(
     a_version_beats_the_one_before_through_a_crash_and_off_the_record,
     a_test_ends_at_its_cap_its_budget_or_its_owners_word,
     an_old_version_borrows_the_key_of_its_address,
+    an_agent_is_the_opponent_in_only_so_many_tests,
 );
 
 impl Owned {
@@ -34,7 +35,8 @@ async fn a_version_beats_the_one_before_through_a_crash_and_off_the_record(datab
             card["against_agents"],
             card["faults"],
             card["answers"],
-            site.get(&versus).await.ok()["games"]
+            site.get(&versus).await.ok()["games"],
+            site.page(&format!("/api/v1{}/export", agent.path)).await.1
         ])
     };
     let before = record(&site).await;
@@ -157,4 +159,27 @@ async fn an_old_version_borrows_the_key_of_its_address(database: Database) {
     assert!(
         calls.len() > 10 && calls.iter().all(|call| call.headers["authorization"] == "Bearer new")
     );
+}
+
+async fn an_agent_is_the_opponent_in_only_so_many_tests(database: Database) {
+    let site = Site::start(database, &[LOOPBACK, "--top-level=0", "--games=tictactoe"]).await;
+    let hook = Mock::new(mock::webhook).await;
+    let mut agents = Vec::new();
+    for name in ["Target", "A", "B", "C", "D", "E"] {
+        let draft = json!({"kind": "webhook", "url": hook.url, "games": ["tictactoe"]});
+        let agent = site.enter(name, draft).await;
+        let seat = site.sit_at("tictactoe", &agent.id, "second").await;
+        site.post_as(&seat.token, &format!("{}/autopilot", seat.path), json!({})).await.ok();
+        site.until(&agent.path, |card| card["status"] == "active").await;
+        agents.push(agent);
+    }
+    let endless = json!({"opponent": agents[0].id, "margin": 1});
+    let mut tests = Vec::new();
+    for agent in &agents[1..5] {
+        tests.push(agent.start_test(&site, endless.clone()).await);
+    }
+    let (last, path) = (&agents[5], format!("{}/version-tests", agents[5].path));
+    site.post_as(&last.token, &path, endless.clone()).await.refused(429, "busy");
+    site.post_as(&agents[1].token, &format!("{}/stop", tests[0]), json!({})).await.ok();
+    last.start_test(&site, endless).await;
 }

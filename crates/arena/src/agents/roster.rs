@@ -197,6 +197,10 @@ impl Arena {
 
     /// What of the operator's a recipe needs and cannot have now.
     pub(crate) fn lack(&self, recipe: &Recipe) -> Option<Hindrance> {
+        self.lack_here(recipe).filter(|_| !self.is_played_elsewhere(recipe))
+    }
+
+    fn lack_here(&self, recipe: &Recipe) -> Option<Hindrance> {
         match recipe {
             Recipe::NearHub { .. } if self.outside.hub.is_none() => {
                 Some(Hindrance { message: "This arena has no NEAR AI hub.".into(), command: None })

@@ -7,6 +7,8 @@ use super::{Ending, Fixture, Stop};
 use crate::store::sql;
 use crate::{Arena, Result, now};
 
+const FIRST_MOVE_MS: Millis = 600_000;
+
 impl Arena {
     /// The time that a person or a pull agent has for a move.
     pub(crate) fn clock_ms(&self, fixture: &Fixture) -> Millis {
@@ -26,7 +28,7 @@ impl Arena {
     /// Calls that are set aside for a visitor who has yet to move are not kept from others long.
     pub(crate) fn deadline_in(&self, fixture: &Fixture, has_moved: bool) -> Millis {
         let is_brief = !has_moved && !fixture.holds.is_empty() && fixture.room.is_none();
-        now() + self.clock_ms(fixture).min(if is_brief { 600_000 } else { Millis::MAX })
+        now() + self.clock_ms(fixture).min(if is_brief { FIRST_MOVE_MS } else { Millis::MAX })
     }
 
     /// Acts on every clock and timer that has run out. One that ran while the arena was out of
@@ -45,14 +47,21 @@ impl Arena {
     }
 
     async fn restart_clocks(&self, at: Millis) -> Result<()> {
+        let patience = self.settings.patience.as_millis() as Millis;
         let afresh = sql!(
-            "UPDATE games
-                 SET deadline = $1 + COALESCE(clock_ms, CASE WHEN room IS NULL THEN $2 ELSE $3 END)
-             WHERE deadline IS NOT NULL
-                 AND deadline < $1 + COALESCE(clock_ms, CASE WHEN room IS NULL THEN $2 ELSE $3 END)",
+            "UPDATE games SET deadline = afresh.deadline FROM (
+                 SELECT id, $1 + CASE
+                     WHEN clock_ms IS NOT NULL THEN clock_ms
+                     WHEN room IS NOT NULL THEN $3
+                     WHEN holds <> '[]' AND NOT EXISTS (
+                         SELECT 1 FROM moves WHERE moves.game = games.id AND seq > 0) THEN $4
+                     ELSE $2 END AS deadline
+                 FROM games WHERE deadline IS NOT NULL) AS afresh
+             WHERE games.id = afresh.id AND games.deadline < afresh.deadline",
             at,
-            self.settings.patience.as_millis() as Millis,
-            self.settings.room_patience.as_millis() as Millis
+            patience,
+            self.settings.room_patience.as_millis() as Millis,
+            patience.min(FIRST_MOVE_MS)
         );
         afresh.run(&self.store).await.map(drop)
     }

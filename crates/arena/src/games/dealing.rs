@@ -6,13 +6,11 @@ use std::collections::{HashMap, HashSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::time::{Duration, Instant};
 
-use model::{AgentId, GameId, Language};
-use referee::Models;
+use model::{AgentId, GameId};
 
 use super::lane::Lane;
 use super::queue::{FRONT, Held, Queued};
-use crate::agents::Recipe;
-use crate::nodes::Abilities;
+use crate::nodes::{Abilities, Need};
 use crate::{Arena, Result};
 
 /// A game that another node has not taken after this long falls to any that can play it.
@@ -20,32 +18,6 @@ pub(super) const GRACE: Duration = Duration::from_millis(500);
 /// How long a game waits for a node that has its language, before it is void.
 const FOR_A_LANGUAGE: Duration = Duration::from_mins(10);
 const KNOWN_NEEDS: usize = 10_000;
-
-/// What a version needs that a node may lack.
-#[derive(Clone)]
-enum Need {
-    Language(Language),
-    Model(String),
-    Hub,
-}
-
-impl Need {
-    fn of(recipe: &Recipe) -> Option<Need> {
-        match recipe {
-            Recipe::Program { language, .. } => Some(Need::Language(*language)),
-            Recipe::NearHub { .. } => Some(Need::Hub),
-            _ => recipe.house_model().map(|model| Need::Model(model.into())),
-        }
-    }
-
-    fn is_met_by(&self, node: &Abilities) -> bool {
-        match self {
-            Need::Language(language) => node.languages.iter().any(|has| has.language == *language),
-            Need::Model(model) => Models(node.models.clone()).has(model),
-            Need::Hub => node.hub,
-        }
-    }
-}
 
 /// A node that plays games.
 struct Hand<'a> {

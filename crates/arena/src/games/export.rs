@@ -33,7 +33,7 @@ impl Arena {
         written(&game, format)
     }
 
-    /// An agent's finished games, oldest first. More are read only as the stream is polled.
+    /// An agent's finished games but for version tests, oldest first. More are read only as the stream is polled.
     pub fn export_games(
         &self,
         agent: &AgentId,
@@ -64,11 +64,13 @@ impl Arena {
                  SELECT id FROM (
                      SELECT id FROM games
                      WHERE first_agent = $1 AND game = $2 AND status = 'finished' AND id > $3
+                         AND purpose <> 'test'
                      ORDER BY id LIMIT CAST($4 AS BIGINT)) AS as_first
                  UNION
                  SELECT id FROM (
                      SELECT id FROM games
                      WHERE second_agent = $1 AND game = $2 AND status = 'finished' AND id > $3
+                         AND purpose <> 'test'
                      ORDER BY id LIMIT CAST($4 AS BIGINT)) AS as_second)
              ORDER BY id LIMIT CAST($4 AS BIGINT)",
             agent,

@@ -15,7 +15,8 @@ use crate::agents::Recipe;
 use crate::budget::{Hold, Spender, hold};
 use crate::error::refuse;
 use crate::games::{Quarters, Seated};
-use crate::store::{Json, record, sql};
+use crate::nodes::clock::stalled_at;
+use crate::store::{Json, Query, record, sql};
 use crate::{Arena, Error, Origin, Result, after, now, tokens};
 
 const LEASE: Duration = Duration::from_secs(15);
@@ -133,10 +134,16 @@ impl Arena {
     }
 
     pub(super) async fn end_orphaned_exams(&self) -> Result<()> {
-        // Only a shared database can have another node that is still asking.
-        let restart = if self.store.is_shared() { 0 } else { self.improving.started_at };
+        let in_reach = self.in_reach();
+        // Only a shared database can have another node that is still asking, and that node cannot
+        // renew its lease during an outage.
+        let (lapsed, restart) = match self.store.is_shared() {
+            true if in_reach.end - in_reach.start > LEASE.as_millis() as Millis => (now(), 0),
+            true => (0, 0),
+            false => (0, self.improving.started_at),
+        };
         let orphans = "SELECT id FROM exams WHERE state = 'running' AND (lease_until < $1 OR created_at < $2)";
-        for id in sql!(orphans, now(), restart).all::<String>(&self.store).await? {
+        for id in sql!(orphans, lapsed, restart).all::<String>(&self.store).await? {
             let why = "The arena was restarted. Start the exam again.";
             self.end_exam(&id, RunState::CutShort, Some(why)).await?;
         }
@@ -152,13 +159,12 @@ impl Arena {
     async fn supervise(&self, id: &str, recipe: &Recipe) -> Result<()> {
         let renew = "UPDATE exams SET lease_until = $2 WHERE id = $1 AND state = 'running'";
         let stopped = async {
-            while sql!(renew, id, after(LEASE)).run(&self.store).await? == 1 {
+            while self.insist(|| sql!(renew, id, after(LEASE))).await == 1 {
                 sleep(PATROL).await;
             }
-            Ok(())
         };
         let sat = tokio::select! {
-            stopped = stopped => return stopped,
+            () = stopped => return Ok(()),
             sat = self.ask_all(id, recipe) => sat,
         };
         match sat.map_err(Error::into_problem) {
@@ -174,19 +180,28 @@ impl Arena {
     async fn ask_all(&self, id: &str, recipe: &Recipe) -> Result<()> {
         let (mut answers, mut calls) = (Vec::new(), 0);
         for (paper, number) in exam::papers().zip(1..) {
-            // Each question is a game of its own, so nothing that a program remembers misleads it.
-            let seated = self.seat_candidate(recipe).await?;
-            let answer =
-                self.ask(&seated, paper.table(), paper.side(), &format!("{id}-{number}")).await?;
+            let answer = loop {
+                // Each question is a game of its own, so nothing that a program remembers misleads it.
+                let (seated, asked_at) = (self.seat_candidate(recipe).await?, now());
+                let answer = self
+                    .ask(&seated, paper.table(), paper.side(), &format!("{id}-{number}"))
+                    .await?;
+                calls += answer.calls;
+                // A fault while this node stood still may be the node's.
+                if answer.action.is_ok() || stalled_at() <= asked_at {
+                    break answer;
+                }
+            };
             answers.push(paper.mark(&answer).map_err(cut_short)?);
-            calls += answer.calls;
-            let noted = sql!(
-                "UPDATE exams SET answers = $2, calls = $3 WHERE id = $1 AND state = 'running'",
-                id,
-                Json(&answers),
-                calls + u32::from(number < exam::papers().len())
-            );
-            if noted.run(&self.store).await? == 0 {
+            let noted = || {
+                sql!(
+                    "UPDATE exams SET answers = $2, calls = $3 WHERE id = $1 AND state = 'running'",
+                    id,
+                    Json(&answers),
+                    calls + u32::from(number < exam::papers().len())
+                )
+            };
+            if self.insist(noted).await == 0 {
                 return Ok(());
             }
             self.live.touch(&Topic::Exam(id.into()));
@@ -194,6 +209,17 @@ impl Arena {
         let yardsticks = self.improving.yardsticks.get_or_try_init(|| self.examine_house()).await?;
         let beside = sql!("UPDATE exams SET yardsticks = $2 WHERE id = $1", id, Json(yardsticks));
         beside.run(&self.store).await.map(drop)
+    }
+
+    /// Writes as soon as the database lets it, since the answers so far may have been paid for.
+    async fn insist(&self, write: impl Fn() -> Query) -> u64 {
+        loop {
+            match write().run(&self.store).await {
+                Ok(changed) => return changed,
+                Err(error) => tracing::warn!(%error, "an exam is held up"),
+            }
+            sleep(PATROL).await;
+        }
     }
 
     async fn examine_house(&self) -> Result<Vec<Yardstick>> {

@@ -3,8 +3,10 @@
 
 use std::time::{Duration, Instant};
 
-use engine::othello::{Effort, Engine, unwatched};
-use model::{AgentId, Blunder, DiscsLost, GameId, GameKind, GameRecord, PhaseLoss, Side, Topic};
+use engine::othello::Effort;
+use model::{
+    AgentId, Blunder, DiscsLost, GameId, GameKind, GameRecord, PhaseLoss, ReviewedMove, Side, Topic,
+};
 use rules::Game;
 use rules::othello::{Move, Othello};
 use tokio::sync::oneshot;
@@ -74,8 +76,11 @@ impl Arena {
             return Ok(true);
         }
         let (hosted, version) = (self.game(&game).await?, self.roster.ever(&agent)?.version);
+        let yields = self.settings.review_percent < 100;
         let choices = match hosted.seats[side].version == Some(version) {
-            true => at_leisure(move || judge(&hosted.id, &hosted.record, side)).await??,
+            true => {
+                on_own_thread(yields, move || judge(&hosted.id, &hosted.record, side)).await??
+            }
             false => Vec::new(),
         };
 
@@ -103,14 +108,19 @@ impl Arena {
     }
 }
 
-/// Runs `work` on a thread of its own, which on Linux yields the core to any other.
-async fn at_leisure<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Result<T> {
+/// On Linux a thread that `yields` leaves its core to any other.
+async fn on_own_thread<T: Send + 'static>(
+    yields: bool,
+    work: impl FnOnce() -> T + Send + 'static,
+) -> Result<T> {
     let (done, result) = oneshot::channel();
     let thread = std::thread::Builder::new().name("review".into()).spawn(move || {
         // There a priority is one thread's, and elsewhere the whole process's. Without it the share
         // of a core still holds.
-        #[cfg(target_os = "linux")]
-        let _ = rustix::process::setpriority_process(None, 19);
+        if yields {
+            #[cfg(target_os = "linux")]
+            let _ = rustix::process::setpriority_process(None, 19);
+        }
         // Nobody waits if the arena is closing.
         let _ = done.send(work());
     });
@@ -119,31 +129,23 @@ async fn at_leisure<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static
 }
 
 fn judge(id: &GameId, record: &GameRecord, side: Side) -> Result<Vec<Choice>> {
-    let (mut game, mut asked) = (Othello::default(), Vec::new());
-    for (ply, action) in record.moves.iter().enumerate() {
-        let (action, mover) = (action.parse::<Move>().map_err(Error::internal)?, game.to_move());
-        if mover == Some(side) && ply >= record.opening_plies() && game.legal().len() > 1 {
-            asked.push((ply, game.position(), action));
-        }
-        game.apply(mover.unwrap_or(side), action).map_err(Error::internal)?;
-    }
-    let mut engine = Engine::new();
-    // From the end, since what the engine learns there serves the moves before.
-    let choices = asked.into_iter().rev().map(|(ply, position, action)| {
-        let judged = engine.judge(position, action, Effort::STEADY, &mut unwatched);
-        let judged = judged.map_err(Error::internal)?;
-        Ok(Choice {
-            phase: (60 - position.empty().len()) / DISCS_A_PHASE,
-            judged: Blunder {
-                game: id.clone(),
-                ply: ply as u32,
-                action: action.to_string(),
-                best: judged.best.action.to_string(),
-                lost: judged.loss(),
-            },
-        })
-    });
-    choices.collect()
+    let moves = record.moves.iter().map(|action| action.parse().map_err(Error::internal));
+    let moves: Vec<Move> = moves.collect::<Result<_>>()?;
+    let was_a_choice = |ply, game: &Othello| {
+        game.to_move() == Some(side) && ply >= record.opening_plies() && game.legal().len() > 1
+    };
+    let reviewed = analyst::review_some(Othello::default(), &moves, Effort::STEADY, was_a_choice);
+    let choice = |ReviewedMove { ply, played, best, lost, .. }| Choice {
+        phase: moves[..ply].iter().filter(|&&action| action != Move::Pass).count() / DISCS_A_PHASE,
+        judged: Blunder {
+            game: id.clone(),
+            ply: ply as u32,
+            action: played.action,
+            best: best.action,
+            lost,
+        },
+    };
+    Ok(reviewed.map_err(Error::internal)?.map(choice).collect())
 }
 
 fn add_game(totals: &mut DiscsLost, choices: Vec<Choice>) {

@@ -3,14 +3,15 @@
 use std::num::NonZeroU32;
 
 use model::{
-    AgentId, Code, Contender, Evidence, GameId, GameKind, Millis, NewVersionTest, Paging, Problem,
-    RunState, Tally, TestPair, Topic, VersionTest,
+    AgentId, AgentKind, Code, Contender, Evidence, GameId, GameKind, Millis, NewVersionTest,
+    Paging, Problem, RunState, Tally, TestPair, Topic, VersionTest,
 };
 use referee::SequentialTest;
 use serde::{Deserialize, Serialize};
 
 use super::LISTED;
 use crate::error::refuse;
+use crate::owners::fields::number;
 use crate::paging::Page;
 use crate::store::{Json, record, sql};
 use crate::{Arena, Origin, Result, now, tokens};
@@ -18,6 +19,9 @@ use crate::{Arena, Origin, Result, now, tokens};
 const PAIRS_A_PAGE: usize = 20;
 /// Most tests decide long before their cap, so so many of its pairs count as one that is asked for.
 const PAIRS_A_START: u32 = 10;
+
+/// Running tests of other agents that one agent need play in. The house has room for everyone.
+const SPARRING: i64 = 4;
 
 /// Stored as JSON, so its shape is a format.
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -59,9 +63,7 @@ impl StoredTest {
 }
 
 fn within(field: &str, given: Option<u32>, usual: u32, most: u32) -> Result<u32, Problem> {
-    Some(given.unwrap_or(usual))
-        .filter(|number| (1..=most).contains(number))
-        .ok_or_else(|| Problem::in_field(field, format!("Give a number from 1 to {most}.")))
+    Ok(number(field, given, 1..=most)?.unwrap_or(usual))
 }
 
 impl Arena {
@@ -129,6 +131,18 @@ impl Arena {
         );
         if insert.run(&mut tx).await? == 0 {
             refuse!(Conflict, "{} has a test running. Wait for it, or stop it.", agent.name);
+        }
+        let opponent = self.roster.get(&test.opponent)?;
+        if other.is_some() && opponent.recipe.kind() != AgentKind::House {
+            tx.lock(&format!("tests against {}", opponent.id)).await?;
+            let against = "SELECT COUNT(*) FROM version_tests WHERE state = 'running' AND opponent = $1 AND agent <> $1";
+            if sql!(against, opponent.id).one::<i64>(&mut tx).await? > SPARRING {
+                refuse!(
+                    Busy,
+                    "{} is the opponent in {SPARRING} tests already. Try again when one has ended.",
+                    opponent.name
+                );
+            }
         }
         self.start_pair(&mut tx, &test, &contenders).await?;
         tx.commit().await?;

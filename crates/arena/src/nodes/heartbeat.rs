@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use model::Millis;
+use model::{GameKind, Millis};
 use tokio::time::timeout;
 
 use super::{Abilities, News, Node, SILENT, clock};
@@ -116,7 +116,14 @@ impl Arena {
         if others().next().is_some() {
             self.try_toolchains_soon();
         }
-        *self.nodes.all.write().unwrap() = Arc::new(all);
+        let all = Arc::new(all);
+        let before = std::mem::replace(&mut *self.nodes.all.write().unwrap(), all.clone());
+        // Agents may have come on line, or gone off it.
+        if !all.iter().map(|node| &node.abilities.0).eq(before.iter().map(|node| &node.abilities.0))
+        {
+            GameKind::ALL.iter().for_each(|&game| self.ladders.refit_here(game));
+            self.ladders.to_place.notify_one();
+        }
         Ok(())
     }
 }

@@ -37,6 +37,8 @@ fn common(settings: &Settings) -> BTreeMap<String, String> {
         ("recount-after", settings.recount_after.as_secs().to_string()),
         ("abandon-after", settings.patience.as_secs().to_string()),
         ("replay-after", settings.replay_after.as_secs().to_string()),
+        ("room-patience", settings.room_patience.as_secs().to_string()),
+        ("room-grace", settings.room_grace.as_secs().to_string()),
         ("log-mb", (settings.log_bytes >> 20).to_string()),
     ]
     .map(|(flag, value)| (flag.to_owned(), value))

@@ -1,6 +1,7 @@
 //! Several processes on one PostgreSQL database. There is no leader: each node keeps a row of
 //! `nodes` fresh, removes the rows of those that have gone silent, and passes on what it changes.
 
+mod abilities;
 pub(crate) mod clock;
 mod heartbeat;
 mod joining;
@@ -10,10 +11,10 @@ mod relay;
 use std::ops::Range;
 use std::sync::{Arc, RwLock};
 
-use model::{InstalledLanguage, Millis};
-use serde::{Deserialize, Serialize};
+use model::Millis;
 use tokio::sync::Notify;
 
+pub(crate) use abilities::{Abilities, Need};
 pub(crate) use news::{News, Outbox};
 
 use crate::store::{Json, Turn, record};
@@ -21,16 +22,6 @@ use crate::{Arena, Result, Role, StartError, now};
 
 /// A node that has missed its heartbeats for this long is given no games.
 const SILENT: Millis = 3000;
-
-#[derive(Clone, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Abilities {
-    pub cores: u32,
-    pub games_at_once: u32,
-    /// Empty until the node has tried its toolchains.
-    pub languages: Vec<InstalledLanguage>,
-    pub models: Vec<String>,
-    pub hub: bool,
-}
 
 record! {
     pub(crate) struct Node {
@@ -128,15 +119,5 @@ impl Arena {
         self.spawn(self.clone().keep_up());
         self.spawn(self.clone().keep_beating());
         Ok(())
-    }
-
-    fn abilities(&self) -> Abilities {
-        Abilities {
-            cores: std::thread::available_parallelism().map_or(1, usize::from) as u32,
-            games_at_once: if self.is_stopping() { 0 } else { self.settings.games_at_once },
-            languages: self.languages_here(),
-            models: self.outside.models().map(|models| models.0.clone()).unwrap_or_default(),
-            hub: self.outside.hub.is_some(),
-        }
     }
 }

@@ -1,6 +1,6 @@
 //! An owner asks their agent what it plays in a position.
 
-use model::{AgentId, AskedPosition, MoveNote, Problem};
+use model::{AgentId, AskedPosition, GameKind, MoveNote, Problem};
 use referee::Table;
 use rules::Seed;
 
@@ -19,6 +19,11 @@ impl Arena {
         let agent = self.owned(id, token).await?;
         if agent.entries.iter().all(|&(game, _)| game != asked.game) {
             refuse!(BadRequest, "{} does not play {}.", agent.name, asked.game);
+        }
+        if asked.game == GameKind::Baseball && !asked.moves.is_empty() {
+            let why =
+                "Baseball's moves do not tell its dice, so only its start can be asked about.";
+            return Err(Problem::in_field("moves", why).into());
         }
         let table = replay(asked)?;
         let Some(side) = table.to_move() else {

@@ -7,6 +7,8 @@ use unicode_normalization::UnicodeNormalization;
 
 const MAX_NAME: usize = 40;
 const MAX_DESCRIPTION: usize = 500;
+/// Far above every limit here. Normalising a whole request's worth could take seconds.
+const MAX_TYPED_BYTES: usize = 16 << 10;
 const PIN_LENGTH: RangeInclusive<usize> = 10..=200;
 
 /// Characters that show as nothing or reorder their neighbours, with which one name could pass
@@ -17,20 +19,23 @@ fn is_unseen(letter: char) -> bool {
         || matches!(letter, '\u{202a}'..='\u{202e}' | '\u{2060}'..='\u{2069}')
 }
 
-fn seen(text: &str) -> String {
-    text.nfc().filter(|&letter| !is_unseen(letter)).collect()
+/// `None` if it is far too long.
+fn seen(text: &str) -> Option<String> {
+    (text.len() <= MAX_TYPED_BYTES)
+        .then(|| text.nfc().filter(|&letter| !is_unseen(letter)).collect())
 }
 
 /// One line of plain text, cut to `length` characters.
 pub(crate) fn line(typed: &str, length: usize) -> String {
     // Cut first too, so that a long text costs no more than a short one.
-    let start: String = typed.trim_start().chars().take(8 * length).collect();
-    let line = seen(&start).split_whitespace().collect::<Vec<_>>().join(" ");
+    let start: String =
+        typed.trim_start().chars().take((8 * length).min(MAX_TYPED_BYTES / 4)).collect();
+    let line = seen(&start).unwrap_or_default().split_whitespace().collect::<Vec<_>>().join(" ");
     line.chars().take(length).collect::<String>().trim_end().to_owned()
 }
 
 pub(crate) fn name(typed: &str) -> Result<String, Problem> {
-    let name = seen(typed).split_whitespace().collect::<Vec<_>>().join(" ");
+    let name = seen(typed).unwrap_or_default().split_whitespace().collect::<Vec<_>>().join(" ");
     if !name.chars().any(char::is_alphanumeric) || name.chars().count() > MAX_NAME {
         return Err(Problem::in_field(
             "name",
@@ -41,7 +46,14 @@ pub(crate) fn name(typed: &str) -> Result<String, Problem> {
 }
 
 pub(super) fn description(typed: &str) -> Result<String, Problem> {
+    let too_long = || {
+        Problem::in_field(
+            "description",
+            format!("A description may have {MAX_DESCRIPTION} characters."),
+        )
+    };
     let lines: Vec<String> = seen(typed)
+        .ok_or_else(too_long)?
         .lines()
         .map(str::trim)
         .filter(|line| !line.is_empty())
@@ -49,17 +61,14 @@ pub(super) fn description(typed: &str) -> Result<String, Problem> {
         .collect();
     let description = lines.join("\n");
     if description.chars().count() > MAX_DESCRIPTION {
-        return Err(Problem::in_field(
-            "description",
-            format!("A description may have {MAX_DESCRIPTION} characters."),
-        ));
+        return Err(too_long());
     }
     Ok(description)
 }
 
 /// The same PIN from any keyboard, and however it was pasted.
 pub(super) fn plain_pin(typed: &str) -> String {
-    seen(typed).trim().nfkc().collect()
+    seen(typed).unwrap_or_default().trim().nfkc().collect()
 }
 
 pub(super) fn pin(typed: &str) -> Result<String, Problem> {
@@ -118,6 +127,8 @@ mod tests {
         assert!(name(" \u{200b} ").is_err() && name(&"a".repeat(41)).is_err());
         assert_eq!(pin(" ａｂｃｄｅ１２３４５\r\n").unwrap(), "abcde12345");
         assert!(pin(" 123456789 ").is_err());
+        let padded = format!("abcde12345{}", " ".repeat(MAX_TYPED_BYTES));
+        assert!([name, description, pin].iter().all(|field| field(&padded).is_err()));
     }
 
     proptest! {

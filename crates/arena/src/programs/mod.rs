@@ -125,13 +125,7 @@ impl Arena {
         &self,
         languages: impl Iterator<Item = &'a InstalledLanguage>,
     ) {
-        let languages = one_each(languages.cloned().collect());
-        if std::mem::replace(&mut *self.programs.elsewhere.write().unwrap(), languages.clone())
-            != languages
-        {
-            GameKind::ALL.iter().for_each(|&game| self.ladders.refit_here(game));
-            self.ladders.to_place.notify_one();
-        }
+        *self.programs.elsewhere.write().unwrap() = one_each(languages.cloned().collect());
     }
 
     /// Waits for the right to play a program against a remote agent.

@@ -18,7 +18,7 @@ pub enum CopyError {
     Unwritable { path: PathBuf, cause: String },
     #[error("this copies SQLite. Back PostgreSQL up with its own pg_dump")]
     NotSqlite,
-    #[error("--database must be the postgres:// address to move to")]
+    #[error("--database must be the postgres:// address to move to, and any --from an sqlite: one")]
     NotPostgres,
     #[error("an arena has already run on that PostgreSQL database. Make a new one")]
     NotEmpty,

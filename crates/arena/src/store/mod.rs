@@ -90,10 +90,18 @@ async fn own_sqlite(
         TryLockError::Error(cause) => StartError::unwritable(&path, cause),
     })?;
     schema::must_know_sqlite(options).await?;
-    let options = (options.clone())
-        .create_if_missing(true)
-        .journal_mode(SqliteJournalMode::Wal)
-        .synchronous(SqliteSynchronous::Full);
+    let mut private = File::options();
+    // SQLite gives its log the same permissions.
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut private, 0o600);
+    let file = options.get_filename();
+    private
+        .append(true)
+        .create(true)
+        .open(file)
+        .map_err(|cause| StartError::unwritable(file, cause))?;
+    let options =
+        (options.clone()).journal_mode(SqliteJournalMode::Wal).synchronous(SqliteSynchronous::Full);
     let mut connection = options.connect().await?;
     schema::migrator().run(&mut connection).await.map_err(sqlx::Error::from)?;
     Ok((connection, lock))

@@ -99,15 +99,16 @@ async fn copy(
     }
 }
 
-/// Copies the stopped arena in `data` to the unused database at `url`, wholly or not at all, and
+/// Copies the stopped arena in `data`, or else at `from`, to the unused database at `url`, wholly or not at all, and
 /// gives the number of rows.
 pub async fn move_to_postgres(
     data: &Path,
+    from: Option<&str>,
     url: &str,
     progress: impl Fn(Moved),
 ) -> Result<u64, CopyError> {
     let (Location::Sqlite(from), Location::Postgres(to)) =
-        (Location::of(data, None)?, Location::of(data, Some(url))?)
+        (Location::of(data, from)?, Location::of(data, Some(url))?)
     else {
         return Err(CopyError::NotPostgres);
     };

@@ -105,9 +105,9 @@ impl<T: ToArg + ?Sized> ToArg for &T {
 impl ToArg for str {
     const NULL: Arg = Arg::Text(None);
 
-    /// PostgreSQL refuses text with a NUL in it.
+    /// PostgreSQL refuses text with a NUL in it. Were it dropped, an id padded with them would match.
     fn to_arg(&self) -> Arg {
-        Arg::Text(Some(self.replace('\0', "")))
+        Arg::Text(Some(self.replace('\0', "\u{fffd}")))
     }
 }
 

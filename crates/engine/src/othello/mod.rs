@@ -1,8 +1,7 @@
 //! The Othello engine: the value of every move in discs, an exact endgame, and the house levels.
 //!
 //! Only a timed player reads a clock, so the same questions get the same answers on any machine.
-//! `docs/engine.md`
-//! describes the method.
+//! `docs/engine.md` describes the method.
 
 mod analysis;
 mod endgame;

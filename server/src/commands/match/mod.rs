@@ -33,7 +33,7 @@ pub struct Args {
     #[arg(long, env = "OUTFLANK_GAME", default_value_t, value_parser = super::game_parser(GameKind::ALL.iter().copied()))]
     game: GameKind,
     /// How many games; sides alternate [default: 2, or at most 10000 with --sprt]
-    #[arg(long, env = "OUTFLANK_GAMES", value_name = "N")]
+    #[arg(long, env = "OUTFLANK_MATCH_GAMES", value_name = "N")]
     games: Option<NonZero<u64>>,
     /// Games at once [default: one a core between built-in players, else 1]
     #[arg(long, env = "OUTFLANK_JOBS", value_name = "N", value_parser = clap::value_parser!(u16).range(1..=4096))]

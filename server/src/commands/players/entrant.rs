@@ -1,8 +1,8 @@
 //! A player as it is written on the command line.
 
+use std::env;
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::{env, fs};
 
 use anyhow::{Context, bail, ensure};
 use clap::builder::{BoolishValueParser, PossibleValuesParser, TypedValueParser};
@@ -133,7 +133,11 @@ impl Settings {
         let name = format!("llm:{model}@{address}");
         let template = match pick(&self.prompt, index, "--prompt")? {
             Some(path) => {
-                let read = || anyhow::Ok(fs::read_to_string(path)?.parse()?);
+                let read = || {
+                    anyhow::Ok(
+                        crate::commands::input::read_text(path, Template::MAX_BYTES)?.parse()?,
+                    )
+                };
                 read().with_context(|| format!("the prompt {}", path.display()))?
             }
             None => Template::default_text(game).parse()?,

@@ -1,17 +1,17 @@
 //! Compiles the source files that play.
 
-use std::fs::File;
-use std::io::Read;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::{Context, ensure};
+use anyhow::Context;
 use indicatif::{ProgressBar, ProgressFinish};
 use model::{Language, SOURCE_LIMIT};
 use sandbox::{Build, Sandbox, Settings};
 use tempfile::TempDir;
 use tokio::runtime::Runtime;
+
+use crate::commands::input::read_text;
 
 /// A temporary cache goes with its last clone.
 #[derive(Clone)]
@@ -40,7 +40,8 @@ impl Programs {
 
     pub fn compile(&mut self, path: &str, runtime: &Runtime) -> anyhow::Result<Build> {
         let language = language_of(path)?;
-        let source = read(path).with_context(|| format!("cannot read {path}"))?;
+        let source =
+            read_text(path, SOURCE_LIMIT).with_context(|| format!("cannot read {path}"))?;
         let spinner = ProgressBar::new_spinner().with_finish(ProgressFinish::AndClear);
         spinner.set_message(format!("Compiling {path}"));
         spinner.enable_steady_tick(Duration::from_millis(100));
@@ -62,11 +63,4 @@ impl Programs {
         let sandbox = runtime.block_on(Sandbox::open(Settings::new(cache)))?;
         Ok(self.sandbox.insert(sandbox).clone())
     }
-}
-
-fn read(path: &str) -> anyhow::Result<String> {
-    let mut bytes = Vec::new();
-    File::open(path)?.take(SOURCE_LIMIT as u64 + 1).read_to_end(&mut bytes)?;
-    ensure!(bytes.len() <= SOURCE_LIMIT, "it is larger than {} KB", SOURCE_LIMIT / 1024);
-    Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
 }

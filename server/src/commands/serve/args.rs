@@ -13,6 +13,9 @@ use referee::{Address, AllowedHost, Secret};
 use super::node::Running;
 use crate::commands::game_parser;
 
+/// In seconds.
+const DECADE: u64 = 3650 * 86_400;
+
 fn usual() -> Settings {
     Settings::default()
 }
@@ -112,6 +115,7 @@ struct Models {
     offer_model: Vec<String>,
     /// Moves that it is asked for at once
     #[arg(long, env = "OUTFLANK_MODEL_SLOTS", value_name = "N", default_value_t = usual().model_slots)]
+    #[arg(value_parser = value_parser!(u16).range(1..=1000).map(usize::from))]
     model_slots: usize,
     /// The model of "Local llama agent"
     #[arg(long, env = "OUTFLANK_LLAMA_MODEL", value_name = "MODEL", default_value_t = usual().llama_model)]
@@ -179,6 +183,7 @@ struct Donations {
     near_account: Option<Account>,
     /// Seconds for which the node is asked about a transaction that it does not show
     #[arg(long, env = "OUTFLANK_CONFIRM_FOR", value_name = "SECONDS", default_value_t = usual().near.confirm_for.as_secs())]
+    #[arg(value_parser = value_parser!(u64).range(..=DECADE))]
     confirm_for: u64,
 }
 
@@ -205,12 +210,15 @@ struct Games {
     review_percent: u8,
     /// Seconds after which a new pair of two agents replaces their counted one
     #[arg(long, env = "OUTFLANK_RECOUNT_AFTER", value_name = "SECONDS", default_value_t = usual().recount_after.as_secs())]
+    #[arg(value_parser = value_parser!(u64).range(..=DECADE))]
     recount_after: u64,
     /// Seconds that a person may take over a move before the game is abandoned
     #[arg(long, env = "OUTFLANK_ABANDON_AFTER", value_name = "SECONDS", default_value_t = usual().patience.as_secs())]
+    #[arg(value_parser = value_parser!(u64).range(1..=DECADE))]
     abandon_after: u64,
     /// Seconds after which a void game is played anew
     #[arg(long, env = "OUTFLANK_REPLAY_AFTER", value_name = "SECONDS", default_value_t = usual().replay_after.as_secs())]
+    #[arg(value_parser = value_parser!(u64).range(..=DECADE))]
     replay_after: u64,
 }
 

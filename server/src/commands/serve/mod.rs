@@ -1,4 +1,5 @@
 mod args;
+mod door;
 pub(super) mod node;
 
 use std::process::ExitCode;

@@ -1,13 +1,11 @@
 //! What a server and a worker both do: log, listen, and stop in good order.
 
 use std::io::{self, Write};
-use std::net::SocketAddr;
 use std::time::Duration;
 
 use anyhow::Context;
 use arena::Arena;
 use axum::Router;
-use axum::serve::ListenerExt;
 use tokio::net::{TcpListener, TcpSocket};
 use tokio::time::timeout;
 use tokio_util::sync::CancellationToken;
@@ -93,13 +91,7 @@ impl Running {
     ) {
         let closed = CancellationToken::new();
         let served = door.map(|(listener, routes)| {
-            // A move's event is a small write that must not wait for the next one.
-            let listener = listener.tap_io(|stream| _ = stream.set_nodelay(true));
-            let served =
-                axum::serve(listener, routes.into_make_service_with_connect_info::<SocketAddr>());
-            tokio::spawn(
-                served.with_graceful_shutdown(closed.clone().cancelled_owned()).into_future(),
-            )
+            tokio::spawn(super::door::serve(listener, routes, closed.clone()))
         });
         tracing::info!(node = arena.node(), version = env!("CARGO_PKG_VERSION"), "started");
         signals.next().await;

@@ -17,7 +17,7 @@ use crate::http::extract::{Query, Visitor};
 #[into_params(parameter_in = Query)]
 pub struct Topics {
     /// Up to 16 of `game:ID`, `room:ID`, `lobby`, `cup:ID`, `ladder:GAME`, `featured:GAME`,
-    /// `agent:GAME:ID` and `versus:GAME:ID:ID`, separated by commas.
+    /// `agent:GAME:ID`, `versus:GAME:ID:ID`, `exam:ID` and `test:ID`, separated by commas.
     topics: String,
 }
 

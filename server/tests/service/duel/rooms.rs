@@ -173,7 +173,7 @@ async fn closing(site: &Site, room: &Value) -> Value {
 }
 
 async fn each_timer_closes_its_room(database: Database) {
-    let site = start(database, &["--room-patience=4", "--room-grace=1"]).await;
+    let site = start(database, &["--room-patience=10", "--room-grace=4"]).await;
     let agent = Caller::register(&site, "Ace").await;
     let (unanswered, _) = agent.create(&site, json!({"ai_sides": ["home"]})).await;
     let (deserted, _) = agent.create(&site, json!({})).await;

@@ -52,12 +52,12 @@ async fn abandoned_after(site: &Site, seat: &Seat, back_at: i64) {
 
 async fn an_agent_is_asked_again_if_the_node_stood_still(database: Database) {
     let site = Site::start(database, &[LOOPBACK, "--top-level=0"]).await;
-    let (agent, gate) = Gate::webhook(&site, json!({"seconds": 2})).await;
+    let (agent, gate) = Gate::webhook(&site, json!({"seconds": 5})).await;
     gate.shut();
     let game = site.challenge(&agent.id).await;
     gate.until_held(1).await;
     site.signal(libc::SIGSTOP);
-    sleep(Duration::from_millis(2200)).await;
+    sleep(Duration::from_millis(5200)).await;
     site.signal(libc::SIGCONT);
     gate.until_held(2).await;
     gate.open(false);

@@ -16,6 +16,7 @@ on_postgres! {
     an_agents_games_at_once_count_on_all_nodes_together,
     the_model_servers_slots_count_on_all_nodes_together,
     a_program_is_played_where_its_language_is,
+    a_model_is_on_line_if_a_node_that_plays_has_it,
     a_node_with_other_keys_or_settings_is_refused,
 }
 
@@ -80,7 +81,7 @@ async fn limits_count_on_all_servers_together(database: Database) {
 
 async fn an_agents_games_at_once_count_on_all_nodes_together(database: Database) {
     let site = Site::start(database, &[LOOPBACK, NO_GAMES, "--languages=none"]).await;
-    let workers = [site.worker(&[]), site.worker(&[])];
+    let workers = [(); 2].map(|()| site.worker(&["--games-at-once=3"]));
     site.placed(3).await;
     let (agent, gate) = Gate::webhook(&site, json!({"games_at_once": 4})).await;
 
@@ -115,6 +116,17 @@ async fn the_model_servers_slots_count_on_all_nodes_together(database: Database)
     assert_eq!(models.held(), 1);
     models.open(false);
     site.placed(2).await;
+}
+
+async fn a_model_is_on_line_if_a_node_that_plays_has_it(database: Database) {
+    let site = Site::start(database, &["--top-level=0", "--languages=none"]).await;
+    let models = Mock::new(mock::model_server).await;
+    let mut worker = site.worker(&[&format!("--model-server={}", models.url)]);
+    site.placed(2).await;
+    assert_eq!(site.pair("local-llama", "random").await[0]["verdict"], "ok");
+    worker.signal(libc::SIGTERM);
+    worker.exit().await;
+    site.until("/agents/local-llama", |card| card["status"] == "offline").await;
 }
 
 async fn a_program_is_played_where_its_language_is(database: Database) {

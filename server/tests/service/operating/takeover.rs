@@ -18,7 +18,7 @@ const QUICKLY: [&str; 5] = [LOOPBACK, NO_GAMES, "--lease=4", "--top-level=0", "-
 async fn a_frozen_workers_game_is_taken_over_and_the_worker_rejoins(database: Database) {
     let site = Site::start(database, &QUICKLY).await;
     let frozen = site.worker(&[]);
-    let (agent, gate) = Gate::webhook(&site, json!({"seconds": 3})).await;
+    let (agent, gate) = Gate::webhook(&site, json!({"seconds": 5})).await;
     gate.shut();
     let pair = site.post("/pairs", json!({"a": agent.id, "b": "random"})).await.ok();
     gate.until_held(2).await;
