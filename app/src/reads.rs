@@ -58,7 +58,7 @@ pub async fn game(id: GameId) -> Read<HostedGame> {
     answer(arena().game(&id).await)
 }
 
-/// The history, and the game for its board: the one asked for, or else the last on the page.
+/// The history, and the game for its board.
 #[server(name = ReadVersus, prefix = "/read", endpoint = "versus", input = GetUrl)]
 pub async fn versus(
     game: GameKind,
@@ -70,11 +70,7 @@ pub async fn versus(
     let arena = arena();
     let read = async {
         let versus = arena.versus(game, &a, &b, before.as_ref()).await?;
-        let listed = versus.games.iter().find(|game| show.as_ref().is_none_or(|id| game.id == *id));
-        let shown = match (listed, show.as_ref().or(versus.live.first())) {
-            (None, Some(id)) => Some(arena.game(id).await?),
-            (listed, _) => listed.cloned(),
-        };
+        let shown = arena.shown_with(&versus, show.as_ref()).await?;
         Ok((versus, shown))
     };
     answer(read.await)

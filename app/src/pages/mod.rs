@@ -20,6 +20,7 @@ mod versus;
 use std::str::FromStr;
 
 use leptos::prelude::*;
+use leptos::tachys::reactive_graph::OwnedView;
 use leptos_router::hooks::{use_params_map, use_query_map};
 use model::Problem;
 use serde::Serialize;
@@ -36,6 +37,17 @@ fn loaded<T: Clone + Serialize + DeserializeOwned + Send + Sync + 'static>(
     data: Resource<Result<T, Problem>>,
     page: impl Fn(T) -> AnyView + Copy + Send + 'static,
 ) -> impl IntoView {
+    let retry = Callback::new(move |()| data.refetch());
+    let shown = move || async move {
+        let data = data.await;
+        untrack(|| data.map_or_else(|problem| missing::failed(problem, retry), page))
+    };
+    // The server shows no fallback, and a `Transition` would build the page three times there.
+    if cfg!(feature = "ssr") {
+        let owner = Owner::current().unwrap_or_default();
+        return Suspend::new(async move { OwnedView::new_with_owner(shown().await, owner) })
+            .into_any();
+    }
     let loading = || {
         view! {
             <p class="loading" role="status">
@@ -43,15 +55,7 @@ fn loaded<T: Clone + Serialize + DeserializeOwned + Send + Sync + 'static>(
             </p>
         }
     };
-    let retry = Callback::new(move |()| data.refetch());
-    view! {
-        <Transition fallback=loading>
-            {move || Suspend::new(async move {
-                let data = data.await;
-                untrack(|| data.map_or_else(|problem| missing::failed(problem, retry), page))
-            })}
-        </Transition>
-    }
+    view! { <Transition fallback=loading>{move || Suspend::new(shown())}</Transition> }.into_any()
 }
 
 fn param<T: for<'a> From<&'a str> + PartialEq + Send + Sync + 'static>(

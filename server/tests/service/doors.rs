@@ -7,11 +7,14 @@ use serde_json::json;
 
 use crate::site::{Database, Site, eventually, list, outflank, send, text};
 
-#[tokio::test]
-async fn pages_come_whole_and_unknown_ids_are_404() {
-    let site = Site::start(Database::Sqlite, &[]).await;
+// A page waits for PostgreSQL's answer, but not for SQLite's.
+on_both_databases!(pages_come_whole_and_unknown_ids_are_404);
+
+async fn pages_come_whole_and_unknown_ids_are_404(database: Database) {
+    let site = Site::start(database, &[]).await;
     site.placed(3).await;
     let game = site.sit("random", "first").await.path;
+    let foreign = game.replace("/games/", "/versus/random/engine-1?show=");
     for (path, status, holds) in [
         ("/", 200, "Engine level 2"),
         ("/agents/random", 200, "Rating over time"),
@@ -22,6 +25,8 @@ async fn pages_come_whole_and_unknown_ids_are_404() {
         ("/games/nothing", 404, "There is no game"),
         ("/versus/random/nobody", 404, "There is no agent"),
         ("/versus/random/engine-1?show=nothing", 404, "There is no game"),
+        (&foreign, 404, "not a game between these two"),
+        ("/agents/random", 200, "<title>Random agent"),
         ("/no/such/page", 404, "There is no page"),
     ] {
         let response = site.client.get(format!("{}{path}", site.address)).send().await.unwrap();

@@ -48,12 +48,12 @@ impl Arena {
             "SELECT *,
                  (SELECT string_agg(concat_ws(' ', at, rating), ',') FROM (
                      SELECT at, rating FROM ratings WHERE agent = $1 AND game = $2
-                     ORDER BY at DESC LIMIT CAST($3 AS BIGINT)) AS latest) AS points,
+                     ORDER BY at DESC LIMIT $3) AS latest) AS points,
                  (SELECT string_agg(concat_ws(' ', met_at, opponent, wins, draws, losses), ',')
                   FROM (
                      SELECT * FROM rivalries WHERE agent = $1 AND game = $2
                      ORDER BY met_at DESC, opponent DESC
-                     LIMIT CAST($4 AS BIGINT) OFFSET CAST($5 AS BIGINT)) AS latest) AS rivalries
+                     LIMIT $4 OFFSET $5) AS latest) AS rivalries
              FROM entries WHERE agent = $1 AND game = $2",
             id,
             game,

@@ -217,8 +217,7 @@ impl Arena {
 
     /// The latest first.
     pub(crate) async fn past_cups(&self) -> Result<Vec<CupRow>> {
-        let past =
-            cups_where!("ended_at IS NOT NULL ORDER BY ended_at DESC LIMIT CAST($1 AS BIGINT)");
+        let past = cups_where!("ended_at IS NOT NULL ORDER BY ended_at DESC LIMIT $1");
         sql!(past, LISTED as i64).all(&self.store).await
     }
 

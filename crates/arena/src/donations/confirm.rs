@@ -50,7 +50,7 @@ impl Arena {
     async fn start_due(&self, checks: &mut JoinSet<Result<()>>) -> Result<()> {
         let due = sql!(
             "SELECT * FROM donations
-             WHERE next_try <= $1 AND network = $2 ORDER BY next_try LIMIT CAST($3 AS BIGINT)",
+             WHERE next_try <= $1 AND network = $2 ORDER BY next_try LIMIT $3",
             now(),
             self.network(),
             (CHECKS_AT_ONCE - checks.len()) as i64

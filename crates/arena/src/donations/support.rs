@@ -40,7 +40,7 @@ impl Arena {
             let latest =
                 sql!(
                 "SELECT * FROM donations WHERE agent = $1 AND network = $2 AND state = 'confirmed'
-                 ORDER BY paid_at DESC LIMIT CAST($3 AS BIGINT)",
+                 ORDER BY paid_at DESC LIMIT $3",
                 id, self.network(), RECENT
             );
             for Stored { donor, yocto, hash, paid_at, .. } in latest.all(&self.store).await? {

@@ -65,14 +65,14 @@ impl Arena {
                      SELECT id FROM games
                      WHERE first_agent = $1 AND game = $2 AND status = 'finished' AND id > $3
                          AND purpose <> 'test'
-                     ORDER BY id LIMIT CAST($4 AS BIGINT)) AS as_first
+                     ORDER BY id LIMIT $4) AS as_first
                  UNION
                  SELECT id FROM (
                      SELECT id FROM games
                      WHERE second_agent = $1 AND game = $2 AND status = 'finished' AND id > $3
                          AND purpose <> 'test'
-                     ORDER BY id LIMIT CAST($4 AS BIGINT)) AS as_second)
-             ORDER BY id LIMIT CAST($4 AS BIGINT)",
+                     ORDER BY id LIMIT $4) AS as_second)
+             ORDER BY id LIMIT $4",
             agent,
             game,
             after,

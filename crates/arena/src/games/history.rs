@@ -61,7 +61,7 @@ impl Arena {
         let finished = sql!(
             "SELECT * FROM games WHERE matchup = $1 AND status = 'finished'
                  AND (finished_at, id) < ($2, $3)
-             ORDER BY finished_at DESC, id DESC LIMIT CAST($4 AS BIGINT)",
+             ORDER BY finished_at DESC, id DESC LIMIT $4",
             matchup,
             until.unwrap_or(Millis::MAX),
             before.map_or("", |id| id),
@@ -94,6 +94,25 @@ impl Arena {
             live,
             next_purpose: self.next_purpose(&self.store, game, &agent_a, &agent_b).await?,
         })
+    }
+
+    /// The game to show beside a history: the one asked for, or else its latest.
+    pub async fn shown_with(
+        &self,
+        versus: &Versus,
+        asked: Option<&GameId>,
+    ) -> Result<Option<HostedGame>> {
+        if let Some(listed) = versus.games.iter().find(|game| asked.is_none_or(|id| game.id == *id))
+        {
+            return Ok(Some(listed.clone()));
+        }
+        let Some(id) = asked.or(versus.live.first()) else { return Ok(None) };
+        let game = self.game(id).await?;
+        let plays = |id| game.seats.find(|seat| seat.agent.as_ref() == Some(id)).is_some();
+        if game.record.game != versus.game || !plays(&versus.a.id) || !plays(&versus.b.id) {
+            refuse!(NotFound, "That is not a game between these two agents.");
+        }
+        Ok(Some(game))
     }
 
     pub(crate) fn seat_name(&self, fixture: &Fixture, side: Side) -> String {

@@ -90,7 +90,7 @@ impl Arena {
         sql!(
             "DELETE FROM exams WHERE state <> 'running' AND (agent IS NULL AND created_at < $3
                  OR agent = $1 AND id NOT IN (SELECT id FROM exams WHERE agent = $1
-                     ORDER BY created_at DESC LIMIT CAST($2 AS BIGINT)))",
+                     ORDER BY created_at DESC LIMIT $2))",
             owner,
             LISTED,
             now() - DRAFTS_KEPT

@@ -155,7 +155,7 @@ impl Arena {
         let (test, page) = (self.stored_test(id).await?, Page::new(page, PAIRS_A_PAGE));
         let pairs = sql!(
             "SELECT * FROM test_pairs WHERE test = $1 AND round <= $2
-             ORDER BY round DESC LIMIT CAST($3 AS BIGINT)",
+             ORDER BY round DESC LIMIT $3",
             id,
             i64::from(test.round) - page.offset(),
             page.limit()
@@ -174,7 +174,7 @@ impl Arena {
         self.owned(id, token).await?;
         let tests = sql!(
             "SELECT * FROM version_tests WHERE agent = $1
-             ORDER BY created_at DESC LIMIT CAST($2 AS BIGINT)",
+             ORDER BY created_at DESC LIMIT $2",
             id,
             LISTED
         );

@@ -149,7 +149,7 @@ impl Arena {
         };
         let versions = sql!(
             "SELECT version, created_at FROM versions
-             WHERE agent = $1 ORDER BY version DESC LIMIT CAST($2 AS BIGINT)",
+             WHERE agent = $1 ORDER BY version DESC LIMIT $2",
             id,
             LISTED_VERSIONS
         );

@@ -106,7 +106,7 @@ pub(super) async fn add_login(tx: &mut Tx, agent: &AgentId) -> Result<String> {
     .await?;
     sql!(
         "DELETE FROM logins WHERE agent = $1 AND token NOT IN
-             (SELECT token FROM logins WHERE agent = $1 ORDER BY created_at DESC LIMIT CAST($2 AS BIGINT))",
+             (SELECT token FROM logins WHERE agent = $1 ORDER BY created_at DESC LIMIT $2)",
         agent,
         LOGINS
     )

@@ -123,7 +123,7 @@ impl Arena {
         let rows = sql!(
             "SELECT *, COUNT(*) OVER () AS total FROM lines
              WHERE room = $1 AND ts > $2 AND (kind = $3 OR $3 IS NULL)
-             ORDER BY ts DESC LIMIT CAST($4 AS BIGINT)",
+             ORDER BY ts DESC LIMIT $4",
             room,
             since,
             kind,

@@ -38,7 +38,7 @@ impl Arena {
         let rooms = sql!(
             "SELECT * FROM rooms JOIN games ON id = game_id
              WHERE closed_reason IS NULL AND finished_at IS NULL
-             ORDER BY opened_at DESC LIMIT CAST($1 AS BIGINT)",
+             ORDER BY opened_at DESC LIMIT $1",
             LISTED
         );
         let rooms: Vec<StoredRoom> = rooms.all(&self.store).await?;
@@ -62,7 +62,7 @@ impl Arena {
                      WHERE pairs.id = games.pair AND other.id <> games.id
                          AND (other.status = 'playing'
                              OR other.status = 'queued' AND other.first_agent = pairs.a)))
-             ORDER BY opened_at DESC, live_id LIMIT CAST($6 AS BIGINT)",
+             ORDER BY opened_at DESC, live_id LIMIT $6",
             wanted.game,
             wanted.for_agents,
             wanted.agent,

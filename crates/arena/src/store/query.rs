@@ -10,8 +10,7 @@ use super::value::Arg;
 use super::{FromRow, Readers, Row, Store, Tx, Writer};
 use crate::Result;
 
-/// Builds a [`Query`] from its text and the values of `$1`, `$2`, …. Cast one that is a `LIMIT`, or
-/// SQLite parses the query again for every value.
+/// Builds a [`Query`] from its text and the values of `$1`, `$2`, ….
 macro_rules! sql {
     ($text:expr $(, $arg:expr)* $(,)?) => {
         $crate::store::Query::new($text, vec![$($crate::store::ToArg::to_arg(&$arg)),*])
