@@ -11,11 +11,15 @@ use tokio::sync::Mutex;
 use crate::text::Request;
 use crate::{Answer, Asking, Fault, Player, Table};
 
+const NOT_CALLED: &str = " The file has a main function or reads its input, so it ran as a whole \
+    program. Remove that part if the arena is to call choose_move.";
+
 /// One program in one game. Its process starts with its first move, and ends when this is dropped.
 #[derive(Debug)]
 pub struct Program {
     place: Place,
     style: ProgramStyle,
+    hides_function: bool,
     limits: ProgramLimits,
 }
 
@@ -29,7 +33,8 @@ impl Player {
     /// A sandboxed program, for one game. If both sides are programs they share the room.
     pub fn program(build: &Build, room: &Room) -> Player {
         let place = Place::Sandboxed(room.clone(), room.runner(build).into());
-        Player::Program(Arc::new(Program { place, style: build.style(), limits: room.limits() }))
+        let (style, hides_function) = (build.style(), build.hides_function());
+        Player::Program(Arc::new(Program { place, style, hides_function, limits: room.limits() }))
     }
 
     /// The user's own program, with no sandbox, for one game. Never make one for a stranger.
@@ -37,7 +42,7 @@ impl Player {
         let style =
             if command.stays_running() { ProgramStyle::StaysRunning } else { ProgramStyle::Afresh };
         let place = Place::Own(command.runner(limits).into());
-        Player::Program(Arc::new(Program { place, style, limits }))
+        Player::Program(Arc::new(Program { place, style, hides_function: false, limits }))
     }
 }
 
@@ -62,7 +67,12 @@ impl Program {
 
         let read = table.notation(turn.output.trim());
         let action =
-            self.judge(&turn, read.as_deref(), table, side).map_err(|(verdict, message)| {
+            self.judge(&turn, read.as_deref(), table, side).map_err(|(verdict, mut message)| {
+                if self.hides_function
+                    && matches!(verdict, Verdict::IllegalMove | Verdict::NoMove | Verdict::Crashed)
+                {
+                    message += NOT_CALLED;
+                }
                 Fault::Agent { verdict, message, detail: detail(&turn, verdict) }
             });
         let exchange = Exchange {
@@ -104,7 +114,15 @@ impl Program {
         if let Some(fault) = self.fault_of(turn) {
             return Err(fault);
         }
-        let Some(action) = read else { return Err(self.unreadable(&turn.output)) };
+        let Some(action) = read else {
+            let (verdict, mut message) = self.unreadable(&turn.output);
+            // A few that it overlooked are the clue to a fault in finding moves.
+            let legal = table.legal_moves(side);
+            if verdict == Verdict::NoMove && legal.len() <= 3 {
+                message += &format!(" It could have played {}.", legal.join(" or "));
+            }
+            return Err((verdict, message));
+        };
         match table.objection(side, action) {
             None => Ok(action.into()),
             Some(why) => Err((Verdict::IllegalMove, format!("{action} is not legal: {why}."))),

@@ -36,6 +36,7 @@ pub struct Build(Arc<Built>);
 struct Built {
     language: Language,
     style: ProgramStyle,
+    hides_function: bool,
     file: String,
     class: String,
     toolchain: Arc<Toolchain>,
@@ -49,6 +50,11 @@ impl Build {
 
     pub fn style(&self) -> ProgramStyle {
         self.0.style
+    }
+
+    /// Whether it defines the function, which the arena does not call, since it is a whole program.
+    pub fn hides_function(&self) -> bool {
+        self.0.hides_function
     }
 
     /// Its place in the cache.
@@ -87,10 +93,18 @@ impl Sandbox {
         }
         let toolchain = self.toolchain(language).await?;
         let text = text.to_owned();
-        let Source { text, style, file, class } =
+        let Source { text, style, hides_function, file, class } =
             blocking(move || Ok(Source::read(language, &text))).await?;
         let folder = self.0.settings.cache.join(key(language, style, &text, &toolchain));
-        let build = Build(Arc::new(Built { language, style, file, class, toolchain, folder }));
+        let build = Build(Arc::new(Built {
+            language,
+            style,
+            hides_function,
+            file,
+            class,
+            toolchain,
+            folder,
+        }));
 
         let lock = self.lock_for(build.folder());
         let _only_builder = lock.lock().await;

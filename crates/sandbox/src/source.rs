@@ -9,6 +9,8 @@ pub(crate) struct Source {
     /// What is compiled. Its lines have the numbers that the author sees.
     pub text: String,
     pub style: ProgramStyle,
+    /// It defines the function, but is a whole program too.
+    pub hides_function: bool,
     pub file: String,
     /// The outermost class around the function or `main`, for a language that runs classes.
     pub class: String,
@@ -59,7 +61,8 @@ impl Source {
                 text.replace_range(..package[0].len(), &blank(&package));
             }
         }
-        Source { text, style, file, class }
+        let hides_function = function.is_some() && whole.is_some();
+        Source { text, style, hides_function, file, class }
     }
 }
 

@@ -196,3 +196,19 @@ async fn the_request_arrives_whole(Sample { language, reporter, .. }: Sample) {
         assert!(answer.action.is_ok() && answer.exchanges[0].request.contains("\"turns_list\""));
     }
 }
+
+#[tokio::test]
+async fn a_fault_says_that_test_code_made_a_whole_program() {
+    let source = "def choose_move(board, legal):\n    return legal[0]\nprint(choose_move([], input().split()))";
+    let answer = Judge::new().await.opening(Language::Python, source, Default::default()).await;
+    assert_loses(&answer, Verdict::IllegalMove, "it ran as a whole program");
+}
+
+#[tokio::test]
+async fn a_few_overlooked_moves_are_named() {
+    let (judge, mut table) = (Judge::new().await, start(GameKind::Othello));
+    table.play(Side::First, "f5").unwrap();
+    let build = judge.build(Language::Python, "def choose_move(board, legal): pass").await;
+    let answer = judge.ask(&judge.seat(&build, Default::default()), &*table).await;
+    assert_loses(&answer, Verdict::NoMove, "It could have played f4 or d6 or f6.");
+}
