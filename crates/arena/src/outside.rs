@@ -91,6 +91,7 @@ impl Arena {
                     tracing::warn!(%error, "cannot place the agents that were offline");
                 }
                 *self.outside.models.write().unwrap() = models;
+                self.nodes.abilities_changed();
                 GameKind::ALL.iter().for_each(|&game| self.ladders.refit_soon(game));
                 self.ladders.to_place.notify_one();
             }

@@ -17,6 +17,7 @@ on_both_databases! {
     a_fault_is_explained_and_its_reply_kept_for_the_owner,
     a_new_version_takes_over_once_it_has_passed,
     disabling_drops_waiting_pairs_and_finishes_begun_ones,
+    random_checks_an_agent_that_swaps_its_only_game,
     one_agents_queue_holds_up_nobody_else,
     a_slow_opponent_does_not_take_up_an_agents_places,
     a_pin_logs_in_and_guessing_locks_nobody_out,
@@ -176,6 +177,13 @@ async fn disabling_drops_waiting_pairs_and_finishes_begun_ones(database: Databas
     site.post("/games", json!({"opponent": agent.id})).await.refused(409, "unavailable");
     agent.edit(&site, json!({"disabled": false})).await.ok();
     site.placed(4).await;
+}
+
+async fn random_checks_an_agent_that_swaps_its_only_game(database: Database) {
+    let site = Site::start(database, &[LOOPBACK, "--games=othello,xgame", "--top-level=0"]).await;
+    let (agent, _mock) = site.active_webhook("Fickle").await;
+    agent.edit(&site, json!({"games": ["xgame"]})).await.ok();
+    site.until(&agent.path, |card| card["game"] == "xgame" && card["status"] == "active").await;
 }
 
 async fn one_agents_queue_holds_up_nobody_else(database: Database) {

@@ -33,7 +33,7 @@ record! {
 }
 
 record! {
-    struct EntryRow { recipe: Json<Recipe>, game: GameKind, status: AgentStatus }
+    struct EntryRow { recipe: Json<Recipe>, game: GameKind, status: AgentStatus, check_passed: bool }
 }
 
 struct Joined(Profile, EntryRow);
@@ -50,6 +50,7 @@ pub(crate) struct Agent {
     pub recipe: Recipe,
     /// Never empty. A game that the owner has left is `Disabled`, and comes last.
     pub entries: Vec<(GameKind, AgentStatus)>,
+    has_passed: bool,
     pub folded_name: String,
     pub folded_description: String,
 }
@@ -95,8 +96,7 @@ impl Agent {
 
     /// Whether Random does its checking: it is a program, or has passed a check in some game.
     pub fn is_vetted(&self) -> bool {
-        self.recipe.program().is_some()
-            || self.entries.iter().any(|entry| entry.1 == AgentStatus::Active)
+        self.recipe.program().is_some() || self.has_passed
     }
 
     /// Whether anyone may read how the version that plays works.
@@ -145,7 +145,8 @@ impl Roster {
 macro_rules! agents_where {
     ($condition:literal) => {
         concat!(
-            "SELECT agents.*, versions.is_public AS version_is_public, recipe, game, status
+            "SELECT agents.*, versions.is_public AS version_is_public, recipe, game, status,
+                 check_passed
              FROM agents
              JOIN versions ON versions.agent = id AND versions.version = agents.version
              JOIN entries ON entries.agent = id WHERE ",
@@ -168,7 +169,9 @@ impl Arena {
                 profile,
                 recipe: entry.recipe.0,
                 entries: Vec::new(),
+                has_passed: false,
             });
+            agent.has_passed |= entry.check_passed || entry.status == AgentStatus::Active;
             agent.entries.push((entry.game, entry.status));
             agent
                 .entries

@@ -15,9 +15,17 @@ use crate::{Arena, Result};
 
 /// A game that another node has not taken after this long falls to any that can play it.
 pub(super) const GRACE: Duration = Duration::from_millis(500);
-/// How long a game waits for a node that has its language, before it is void.
-const FOR_A_LANGUAGE: Duration = Duration::from_mins(10);
 const KNOWN_NEEDS: usize = 10_000;
+
+/// How long a game waits for a node that has what it needs, before it is void.
+fn patience_for(need: &Need) -> Duration {
+    match need {
+        // Its worker may only be restarting.
+        Need::Language(_) => Duration::from_mins(10),
+        // A node may have found its models, and not yet have told the others.
+        Need::Model(_) | Need::Hub => Duration::from_secs(3),
+    }
+}
 
 /// A node that plays games.
 struct Hand<'a> {
@@ -140,16 +148,15 @@ impl Dealer {
                     self.left.insert(game.id.clone(), since.unwrap_or_else(Instant::now));
                 }
                 hand.name == me
-            } else if needs.iter().any(|need| matches!(need, Need::Language(_))) {
-                // Its worker may only be restarting.
+            } else if let Some(patience) = needs.iter().map(|need| patience_for(need)).max() {
                 let since = stranded.get(&game.id).copied().unwrap_or_else(Instant::now);
                 self.stranded.insert(game.id.clone(), since);
-                if since.elapsed() < FOR_A_LANGUAGE {
+                if since.elapsed() < patience {
                     continue;
                 }
                 true
             } else {
-                // This arena is alone, or the runner will find out that a model is missing.
+                // This arena is alone.
                 true
             };
             agents().for_each(|agent| *busy.entry(agent.clone()).or_default() += 1);

@@ -6,7 +6,7 @@ mod parked;
 use std::collections::HashSet;
 use std::sync::{Arc, Mutex, RwLock};
 
-use model::{AgentId, GameKind, InstalledLanguage, Judging, Language, ProgramStyle};
+use model::{AgentId, InstalledLanguage, Judging, Language, ProgramStyle};
 use sandbox::Sandbox;
 use tokio::sync::{OnceCell, OwnedSemaphorePermit, Semaphore};
 
