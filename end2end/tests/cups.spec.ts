@@ -98,3 +98,16 @@ test("an owner enters an agent from its card", async ({ page, arena }) => {
   await page.getByRole("button", { name: "Enter this cup" }).click();
   await expect(page.getByText("1 of 8 seats taken")).toBeVisible();
 });
+
+test("a roster's cup names who is left out, and seats no house bot", async ({ page, arena }) => {
+  await arena.api("/agents", { kind: "program", name: "Emma", language: "python", source: "def choose_move(b, l): 1 / 0" });
+  await openDesk(page, arena, { Signup: "Only the roster" });
+  await expect(page.getByText("Left out until they pass their check")).toContainText("Emma");
+  for (const name of ["Random agent", "Engine level 1"]) await page.getByLabel(name).check();
+  expect.soft(await barriers(page), "desk").toEqual([]);
+  const link = await create(page);
+  await page.getByRole("button", { name: "Start now" }).click();
+  await visit(page, link);
+  await expect(page.getByText(/^Won by/)).toBeVisible();
+  await expect(page.locator(".tie")).toHaveCount(1);
+});

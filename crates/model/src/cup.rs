@@ -173,6 +173,8 @@ wire! {
         pub place: u32,
         pub entrant: u32,
         pub half_points: u32,
+        /// Of games, those that were not played for a no-show included.
+        pub tally: crate::Tally,
         pub forfeits: u32,
         pub score_for: u32,
         pub score_against: u32,

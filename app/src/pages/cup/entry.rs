@@ -130,8 +130,7 @@ pub fn Entry(cup: RwSignal<Cup>, now: Signal<Millis>) -> impl IntoView {
         {move || is_open.get().then(|| untrack(signup))}
         <div role="status">
             {move || {
-                room
-                    .get()
+                room.get()
                     .map(|room| {
                         view! {
                             <leptos_meta::Title text="Your game is ready" />

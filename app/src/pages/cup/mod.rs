@@ -2,6 +2,7 @@
 
 mod entry;
 mod plan;
+mod roster;
 mod ties;
 
 use leptos::prelude::*;
@@ -59,6 +60,12 @@ fn page(cup: Cup, read_at: Millis) -> AnyView {
                 <p class="standing" class:won=move || cup.read().brief.status == CupStatus::Ended>
                     {move || cup_standing(&cup.read().brief, now.get())}
                 </p>
+                <div class="actions" hidden=move || !is_drawn.get()>
+                    {download("/results.csv", "results.csv", "Results (CSV)")}
+                    {download("/games.csv", "games.csv", "Games (CSV)")}
+                    {download("", "results.json", "Results (JSON)")}
+                    {download("/games", "games.json", "Games (JSON)")}
+                </div>
             </header>
             <entry::Entry cup now />
             {move || match is_drawn.get() {
@@ -73,12 +80,6 @@ fn page(cup: Cup, read_at: Millis) -> AnyView {
             }}
             <div class="about">
                 <p>{terms(&plan)}" "<a href="/docs/cups">"All the rules"</a></p>
-                <div class="actions" hidden=move || !is_drawn.get()>
-                    {download("/results.csv", "results.csv", "Results (CSV)")}
-                    {download("/games.csv", "games.csv", "Games (CSV)")}
-                    {download("", "results.json", "Results (JSON)")}
-                    {download("/games", "games.json", "Games (JSON)")}
-                </div>
             </div>
         </div>
     }

@@ -3,10 +3,11 @@
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use model::{
-    Admission, AgentBrief, AgentId, AgentKind, AgentList, AgentStatus, Cup, CupBrief, CupGrant,
-    CupPlan, CupStatus, Filler, Format, GameKind, Lobby, Millis, NewCup, Pool, Problem, Topic,
+    Admission, AgentId, Cup, CupBrief, CupGrant, CupPlan, CupStatus, Filler, Format, GameKind,
+    Lobby, Millis, NewCup, Pool, Topic,
 };
 
+use super::roster::roster;
 use crate::browser::{api, follow};
 use crate::parts::choose::{choose, game_choices, innings_choices, labelled};
 use crate::parts::{Errand, Form, FormTrouble, Trouble, bound_line, field};
@@ -28,8 +29,6 @@ const REPEATS: [(Option<u32>, &str); 4] = [
     (Some(1440), "Every day"),
     (Some(10_080), "Every week"),
 ];
-/// The roster lists this many pages of agents.
-const PAGES: u32 = 25;
 
 fn spans(seconds: &[u32]) -> Vec<(u32, String)> {
     seconds.iter().map(|&seconds| (seconds, words::span(seconds))).collect()
@@ -137,12 +136,13 @@ fn planner(token: RwSignal<String>, games: &[GameKind]) -> AnyView {
     ]
     .map(RwSignal::new);
     let entered = RwSignal::new(Vec::<AgentId>::new());
+    // Where nobody can sign up, a spare seat would put a house bot among the roster.
+    let is_closed = move || admission.get() == Admission::Roster;
     Effect::new(move || {
-        seats.maybe_update(|seats| {
-            let needed = (entered.read().len() as u32).min(32);
-            std::mem::replace(seats, needed.max(*seats)) < needed
-        })
+        let least = if is_closed() { 4 } else { seats.get_untracked() };
+        seats.set((entered.read().len() as u32).clamp(least, 32));
     });
+    Effect::new(move || is_closed().then(|| filler.set(Filler::Byes)));
     let create = move || {
         let plan = untrack(|| CupPlan {
             name: name.get(),
@@ -262,80 +262,4 @@ fn planner(token: RwSignal<String>, games: &[GameKind]) -> AnyView {
         </section>
     }
     .into_any()
-}
-
-async fn able(game: GameKind) -> Result<Vec<AgentBrief>, Problem> {
-    let mut agents = Vec::new();
-    for page in 1..=PAGES {
-        let list: AgentList = api::get(&format!("/agents?game={game}&page={page}"), None).await?;
-        agents.extend(list.agents);
-        if !list.paging.more {
-            break;
-        }
-    }
-    agents.retain(|agent| matches!(agent.status, AgentStatus::Active | AgentStatus::Offline));
-    Ok(agents)
-}
-
-fn roster(
-    trouble: RwSignal<Option<Problem>>,
-    game: RwSignal<GameKind>,
-    entered: RwSignal<Vec<AgentId>>,
-) -> AnyView {
-    let agents = RwSignal::new(Vec::<AgentBrief>::new());
-    Effect::new(move || {
-        let asked = game.get();
-        entered.set(Vec::new());
-        spawn_local(async move {
-            let found = able(asked).await;
-            if game.try_get_untracked() == Some(asked) {
-                found.map_or_else(|problem| trouble.set(Some(problem)), |found| agents.set(found));
-            }
-        });
-    });
-    let tick = move |agent: AgentBrief| {
-        let id = StoredValue::new(agent.id);
-        let set = move |event| {
-            entered.update(|ids| {
-                ids.retain(|other| *other != *id.read_value());
-                ids.extend(event_target_checked(&event).then(|| id.get_value()));
-            })
-        };
-        view! {
-            <label class="check">
-                <input
-                    type="checkbox"
-                    prop:checked=move || entered.read().contains(&id.read_value())
-                    on:change=set
-                />
-                <bdi>{agent.name}</bdi>
-            </label>
-        }
-    };
-    let all_programs = move |_| {
-        let agents = agents.get_untracked().into_iter();
-        entered.set(
-            agents.filter(|agent| agent.kind == AgentKind::Program).map(|agent| agent.id).collect(),
-        );
-    };
-    let list = view! {
-        <div id="roster" class="roster" role="group" aria-label="Roster" tabindex="-1">
-            <div class="checks">{move || agents.get().into_iter().map(tick).collect_view()}</div>
-            <div class="actions">
-                <button type="button" class="small" on:click=all_programs>
-                    "All programs"
-                </button>
-                <button type="button" class="small" on:click=move |_| entered.set(Vec::new())>
-                    "None"
-                </button>
-            </div>
-        </div>
-    };
-    field(
-        trouble,
-        "roster",
-        "Roster",
-        "Optional: the agents that you enter yourself.",
-        list.into_any(),
-    )
 }

@@ -114,12 +114,12 @@ pub fn CrossTable(cup: RwSignal<Cup>) -> impl IntoView {
                     <td>
                         <b>{points(placing.half_points)}</b>
                     </td>
+                    <td>{format!("{}–{}", placing.score_for, placing.score_against)}</td>
                     {cup
                         .table
                         .iter()
                         .map(|other| cell(&cup, placing.entrant, other.entrant))
                         .collect_view()}
-                    <td>{format!("{}–{}", placing.score_for, placing.score_against)}</td>
                 </tr>
             }
         };
@@ -134,8 +134,8 @@ pub fn CrossTable(cup: RwSignal<Cup>) -> impl IntoView {
                         <th scope="col">"#"</th>
                         <th scope="col">"Entrant"</th>
                         <th scope="col">"Points"</th>
-                        {places.map(|place| view! { <th scope="col">{place}</th> }).collect_view()}
                         <th scope="col">"Score"</th>
+                        {places.map(|place| view! { <th scope="col">{place}</th> }).collect_view()}
                     </tr>
                 </thead>
                 <tbody>{rows}</tbody>

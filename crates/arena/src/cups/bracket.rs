@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
 
-use model::{Format, Leg, Placing, Round};
+use model::{Format, Leg, Placing, Round, Tally};
 
 use super::tie::{End, Judged, judge};
 
@@ -134,6 +134,11 @@ impl Bracket {
                 place: 0,
                 entrant,
                 half_points: sum(|judged, at| judged.tie.half_points[at]),
+                tally: Tally {
+                    wins: sum(|judged, at| judged.tallies[at].wins),
+                    draws: sum(|judged, at| judged.tallies[at].draws),
+                    losses: sum(|judged, at| judged.tallies[at].losses),
+                },
                 forfeits: sum(|judged, at| judged.forfeits[at]),
                 score_for: sum(|judged, at| judged.tie.scores[at]),
                 score_against: sum(|judged, at| judged.tie.scores[1 - at]),

@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use model::{Decider, Leg, Tie};
+use model::{Decider, Leg, Tally, Tie};
 
 /// A game that the arena voids is played anew this often, and then counts as a draw.
 const REPLAYS: u32 = 2;
@@ -18,6 +18,7 @@ pub(super) enum End {
 #[derive(Clone, Debug)]
 pub(super) struct Judged {
     pub tie: Tie,
+    pub tallies: [Tally; 2],
     /// Games lost by a fault, by resigning or by not coming.
     pub forfeits: [u32; 2],
     pub missed: [bool; 2],
@@ -37,7 +38,7 @@ impl Judged {
             winner: None,
             decider: None,
         };
-        Judged { tie, forfeits: [0; 2], missed: [false; 2], due: None }
+        Judged { tie, tallies: Default::default(), forfeits: [0; 2], missed: [false; 2], due: None }
     }
 
     pub fn bye(entrant: u32) -> Judged {
@@ -54,12 +55,13 @@ pub(super) fn judge(
     games: u32,
     knockout: bool,
 ) -> Judged {
-    let Judged { mut tie, mut forfeits, mut missed, .. } = Judged::open(entrants.map(Some));
+    let Judged { mut tie, mut tallies, mut forfeits, mut missed, .. } =
+        Judged::open(entrants.map(Some));
     let (mut counted, mut voids) = (0, 0);
     for (leg, end) in legs {
         tie.legs.push(leg.clone());
         let winner = match *end {
-            None => return Judged { tie, forfeits, missed, due: None },
+            None => break,
             Some(End::Void) if voids < REPLAYS => {
                 voids += 1;
                 continue;
@@ -73,8 +75,11 @@ pub(super) fn judge(
                 for player in [0, 1] {
                     missed[player] = came != Some(player);
                     match missed[player] {
-                        true => forfeits[player] += games - counted,
-                        false => tie.half_points[player] += 2 * (games - counted),
+                        true => {
+                            forfeits[player] += games - counted;
+                            tallies[player].losses += games - counted;
+                        }
+                        false => tallies[player].wins += games - counted,
                     }
                 }
                 counted = games;
@@ -82,12 +87,19 @@ pub(super) fn judge(
             }
         };
         for player in [0, 1] {
-            tie.half_points[player] += winner.map_or(1, |winner| 2 * u32::from(winner == player));
+            match winner {
+                None => tallies[player].draws += 1,
+                Some(winner) if winner == player => tallies[player].wins += 1,
+                Some(_) => tallies[player].losses += 1,
+            }
         }
         (counted, voids) = (counted + 1, 0);
     }
+    tie.half_points = tallies.map(|tally| 2 * tally.wins + tally.draws);
     if counted < games {
-        return Judged { tie, forfeits, missed, due: Some(counted % 2 == 1) };
+        let is_under_way = legs.iter().any(|leg| leg.1.is_none());
+        let due = (!is_under_way).then_some(counted % 2 == 1);
+        return Judged { tie, tallies, forfeits, missed, due };
     }
 
     let first_is_ahead = |[first, second]: [u32; 2]| first.cmp(&second);
@@ -104,7 +116,7 @@ pub(super) fn judge(
         (tie.winner, tie.decider) = (Some(entrants[usize::from(order.is_lt())]), Some(decider));
     }
     tie.done = true;
-    Judged { tie, forfeits, missed, due: None }
+    Judged { tie, tallies, forfeits, missed, due: None }
 }
 
 #[cfg(test)]

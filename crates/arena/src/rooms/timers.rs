@@ -139,7 +139,13 @@ impl Arena {
                     Side::BOTH.into_iter().find(|&side| room.seat_state(side) == SeatState::Taken);
                 match came.filter(|_| is_bound) {
                     Some(side) => {
-                        (finished(Some(side), Verdict::Abandoned, "It did not come."), NO_SHOW)
+                        let why = match game.fixture.sends_moves(!side) {
+                            true => "It did not come.",
+                            false => {
+                                "It could not play: it is disabled, has left this game, or lacks the budget."
+                            }
+                        };
+                        (finished(Some(side), Verdict::Abandoned, why), NO_SHOW)
                     }
                     None if is_bound => (Ending::void("Neither player came."), NO_SHOW),
                     None => (Ending::void("Nobody took the seat in time."), "waiting_timeout"),

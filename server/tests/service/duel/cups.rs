@@ -209,7 +209,7 @@ async fn a_round_robin_of_the_roster_downloads_as_text(database: Database) {
     assert_eq!((ties(&over).count(), halves.sum::<u64>()), (6, 24));
     let (_, results) = site.page(&format!("/api/v1{cup}/results.csv")).await;
     assert!(
-        results.lines().last().unwrap().starts_with(r#"4,"'=1+1, ""黑""",,,0,6,"#),
+        results.lines().last().unwrap().starts_with(r#"4,"'=1+1, ""黑""",,,0,0,0,6,6,"#),
         "{results}"
     );
     assert_eq!(site.page(&format!("/api/v1{cup}/games.csv")).await.1.lines().count(), 1 + 6 + 3);
