@@ -23,6 +23,7 @@ pub fn seeds() -> Vec<Vec<u8>> {
 pub fn check(input: &[u8]) {
     let (language, text) = pick(&LANGUAGES, input);
     let source = Source::read(language, &text);
+    assert!(!source.hides_function || source.style != ProgramStyle::Function);
     let added = if source.style == ProgramStyle::Function { recipe(language).epilogue } else { "" };
     let lines = text.replace("\r\n", "\n").split(['\n', '\r']).count();
     assert_eq!(source.text.strip_suffix(added).unwrap().split('\n').count(), lines);

@@ -142,7 +142,11 @@ fn planner(token: RwSignal<String>, games: &[GameKind]) -> AnyView {
         let least = if is_closed() { 4 } else { seats.get_untracked() };
         seats.set((entered.read().len() as u32).clamp(least, 32));
     });
-    Effect::new(move || is_closed().then(|| filler.set(Filler::Byes)));
+    Effect::new(move || {
+        if is_closed() {
+            filler.set(Filler::Byes);
+        }
+    });
     let create = move || {
         let plan = untrack(|| CupPlan {
             name: name.get(),
