@@ -11,7 +11,7 @@ use sha2::{Digest, Sha256};
 use super::Occupant;
 use crate::agents::{Agent, Recipe};
 use crate::budget::Hold;
-use crate::store::{Column, FromRow, Json, Packed, Row, record, sql};
+use crate::store::{Column, FromRow, Json, Row, record, sql};
 use crate::{Arena, Error, Result};
 
 /// Names the meetings of two agents in one game, whichever of them is named first.
@@ -157,10 +157,8 @@ impl FromRow for StoredGame {
     }
 }
 
-pub(crate) struct LogRow {
-    pub side: Side,
-    action: Option<String>,
-    pub request: Option<String>,
+record! {
+    pub(crate) struct LogRow { side: Side, action: Option<String>, request: Option<String> }
 }
 
 impl LogRow {
@@ -242,23 +240,8 @@ impl Arena {
     }
 
     pub(crate) async fn log_of(&self, id: &GameId) -> Result<Vec<LogRow>> {
-        let log = sql!(
-            "SELECT string_agg(concat_ws(' ', seq, side, COALESCE(action, '-'), request), ',')
-             FROM moves WHERE game = $1",
-            id
-        );
-        let word = |word: &str| (!matches!(word, "" | "-")).then(|| word.to_owned());
-        let mut log =
-            log.one::<Packed>(&self.store).await?.rows(|[seq, side, action, request]| {
-                let row = LogRow {
-                    side: side.parse().ok()?,
-                    action: word(action),
-                    request: word(request),
-                };
-                Some((seq.parse::<u32>().ok()?, row))
-            })?;
-        log.sort_by_key(|row| row.0);
-        Ok(log.into_iter().map(|row| row.1).collect())
+        let log = sql!("SELECT side, action, request FROM moves WHERE game = $1 ORDER BY seq", id);
+        log.all(&self.store).await
     }
 
     /// The position after the stored moves, and whether the log has ended.

@@ -188,7 +188,7 @@ impl<T: DeserializeOwned> Column for Json<T> {
 }
 
 /// Many short rows in one column, made by `string_agg`: rows apart by commas, words by spaces.
-/// One query can then bring several lists, and PostgreSQL sends one message for each.
+/// One query can then bring several lists.
 pub(crate) struct Packed(String);
 
 impl Column for Packed {
