@@ -147,6 +147,10 @@ async fn the_openapi_document_describes_routes_that_exist() {
         let name = reference.split('"').next().unwrap();
         assert!(document["components"]["schemas"][name].is_object(), "{name} is not described");
     }
+    for name in ["Login", "News"] {
+        let parts = list(&document["components"]["schemas"][name]["allOf"]);
+        assert_eq!(parts[0]["anyOf"][1], json!({"type": "object"}), "{name}'s part is optional");
+    }
 }
 
 #[tokio::test]

@@ -20,8 +20,9 @@ use axum::http::Method;
 use axum::routing::get;
 use model::{Code, GameKind, Problem, ProgramStyle};
 use serde::Deserialize;
+use utoipa::openapi::schema::AnyOfBuilder;
 use utoipa::openapi::security::{Http, HttpAuthScheme, SecurityScheme};
-use utoipa::openapi::{Content, Ref, ResponseBuilder};
+use utoipa::openapi::{Content, Object, Ref, RefOr, ResponseBuilder, Schema};
 use utoipa::{IntoParams, OpenApi};
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
@@ -101,6 +102,7 @@ pub fn router() -> Router<Arena> {
         .routes(routes!(events::follow))
         .split_for_parts();
     add_what_routes_share(&mut document);
+    allow_absent_parts(&mut document);
     routes
         .route("/openapi.json", get(async move || Json(document)))
         .fallback(async |OriginalUri(uri): OriginalUri| {
@@ -128,6 +130,20 @@ fn add_what_routes_share(document: &mut utoipa::openapi::OpenApi) {
             [&mut path.get, &mut path.post, &mut path.patch, &mut path.delete].into_iter().flatten()
         {
             operation.responses.responses.insert("default".into(), refusal.clone().into());
+        }
+    }
+}
+
+/// utoipa describes a flattened `Option` as its fields or null, which an object without them fails.
+fn allow_absent_parts(document: &mut utoipa::openapi::OpenApi) {
+    for schema in document.components.iter_mut().flat_map(|all| all.schemas.values_mut()) {
+        let RefOr::T(Schema::AllOf(whole)) = schema else { continue };
+        for part in &mut whole.items {
+            let RefOr::T(Schema::OneOf(optional)) = part else { continue };
+            let fields = optional.items.iter().find(|item| matches!(item, RefOr::Ref(_)));
+            if let Some(fields) = fields.cloned() {
+                *part = AnyOfBuilder::new().item(fields).item(Object::new()).into();
+            }
         }
     }
 }

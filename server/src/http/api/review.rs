@@ -35,7 +35,7 @@ fn download(name: &str, format: ExportFormat, body: Body) -> Response {
 #[utoipa::path(
     get, path = "/games/{id}/export", tag = "games",
     params(("id" = GameId, Path), FormatQuery),
-    responses((status = OK, body = String))
+    responses((status = OK, content((String = "application/jsonl"), (String = "text/plain"))))
 )]
 pub async fn export_game(
     State(arena): State<Arena>,
@@ -50,7 +50,7 @@ pub async fn export_game(
 #[utoipa::path(
     get, path = "/agents/{id}/export", tag = "agents",
     params(("id" = AgentId, Path), GameQuery, FormatQuery),
-    responses((status = OK, body = String))
+    responses((status = OK, content((String = "application/jsonl"), (String = "text/plain"))))
 )]
 pub async fn export_games(
     State(arena): State<Arena>,
