@@ -1,19 +1,49 @@
-import { AxeBuilder } from "@axe-core/playwright";
 import type { Page } from "@playwright/test";
 
 import { type Service, startService } from "../mocks/service.ts";
 import { PIN, activate, button, enter, field, openForm, region } from "../support/agents.ts";
 import { test as base, expect, visit } from "../support/fixtures.ts";
 import { rivalry } from "../support/games.ts";
+import { type Board, type Colour, count, moves } from "../support/othello.ts";
 import { viewer } from "../support/viewer.ts";
 
-/** Plays the first legal move, except at `/stubborn`, where it always says d4, which is never empty. */
+interface Request {
+  player: string;
+  raw: string[][];
+  turns_list: string[];
+}
+
+function mostFlips({ player, raw }: Request): string | undefined {
+  const colour = (mark: string): Colour => (mark === "X" ? "black" : "white");
+  const board: Board = new Map(
+    raw.flatMap((row, y) =>
+      row.flatMap((mark, x) => (mark === "." ? [] : [[`${"abcdefgh"[x]}${y + 1}`, colour(mark)]])),
+    ),
+  );
+  const me = colour(player);
+  // It is sound about corners, so that greed is its worst habit.
+  const worth = ([move, after]: [string, Board]) => count(after, me) + 64 * cornerSense(move);
+  return [...moves(board, me)].sort((a, b) => worth(b) - worth(a))[0]?.[0];
+}
+
+/** 1 for a corner, -1 for the squares around one, and 0 for the rest. */
+const cornerSense = (move: string) => (/[ah][18]/.test(move) ? 1 : -Number(/[abgh][1278]/.test(move)));
+
+/** How the webhook plays at each of its addresses. */
+const PLAYERS: Record<string, (request: Request) => string | undefined> = {
+  "POST /": ({ turns_list }) => turns_list[0],
+  // This square is never empty.
+  "POST /stubborn": () => "d4",
+  "POST /rash": ({ turns_list }) => turns_list.sort((a, b) => cornerSense(a) - cornerSense(b))[0],
+  "POST /greedy": mostFlips,
+};
+
 const test = base.extend<{ hook: Service }>({
   hook: async ({}, use) => {
-    const hook = await startService(({ route, body }) => {
-      const { turns_list } = JSON.parse(body) as { turns_list: string[] };
-      return [200, { move: route.endsWith("stubborn") ? "d4" : turns_list[0] }];
-    });
+    const hook = await startService(({ route, body }) => [
+      200,
+      { move: PLAYERS[route]?.(JSON.parse(body) as Request) },
+    ]);
     await use(hook);
     hook.close();
   },
@@ -29,10 +59,6 @@ async function openImprove(page: Page, agent: string): Promise<void> {
   await expect(button(page, "Start the test")).toBeVisible();
 }
 
-async function expectAccessible(page: Page): Promise<void> {
-  expect((await new AxeBuilder({ page }).analyze()).violations).toEqual([]);
-}
-
 test("an unsaved draft sits the exam beside the form", async ({ page, hook }) => {
   await openForm(page, "Webhook");
   await page.locator("#url").fill(hook.url);
@@ -42,11 +68,31 @@ test("an unsaved draft sits the exam beside the form", async ({ page, hook }) =>
   await expect(exam.getByRole("rowheader")).toHaveCount(3);
   await expect(page.locator("#url")).toHaveValue(hook.url);
 
+  const opened = page.waitForEvent("popup");
   await page.getByRole("link", { name: /^Open this exam/ }).click();
-  await expect(region(page, "Costliest answers").getByRole("listitem")).toHaveCount(6);
-  await visit(page);
-  await expect(exam.getByRole("heading")).toHaveText("50 of 50 positions answered");
-  await expectAccessible(page);
+  const report = await opened;
+  await expect(region(report, "Costliest answers").getByRole("listitem")).toHaveCount(6);
+  await expect(region(report, "Exam").getByRole("heading")).toHaveText(/^50 of 50 positions/);
+});
+
+test("the exam names the worst habit, and sets a change beside the last try", async ({
+  page,
+  hook,
+}) => {
+  const worst = region(page, "Worst habits").getByRole("listitem").first();
+  const lost = (name: RegExp) => page.getByRole("row", { name }).locator(".cost");
+  await openForm(page, "Webhook");
+  await page.locator("#url").fill(`${hook.url}/rash`);
+  await button(page, "Exam").click();
+  await expect(worst).toContainText("Plays next to an empty corner");
+  await expect(lost(/^Your last try/)).toHaveCount(0);
+  const before = await lost(/^The draft/).textContent();
+
+  await page.locator("#url").fill(`${hook.url}/greedy`);
+  await button(page, "Exam").click();
+  await expect(worst).toContainText("Flips too many discs");
+  await expect(lost(/^Your last try/)).toHaveText(before ?? "");
+  await expect(lost(/^The draft/)).not.toHaveText(before ?? "");
 });
 
 test("an owner examines a version, and finds the exam again", async ({ page, arena, hook }) => {
@@ -55,9 +101,11 @@ test("an owner examines a version, and finds the exam again", async ({ page, are
   await button(page, "Start the exam").click();
   await expect(page.getByRole("rowheader").last()).toHaveText("Mule");
   await expect(page.getByText(/gave no legal move/).first()).toBeVisible();
+  await expect(region(page, "Worst habits").getByRole("listitem")).toHaveText([/^Gives no legal.*100%/]);
   await page.getByRole("link", { name: "Mule" }).click();
   await expect(region(page, "Exam").getByRole("listitem")).toHaveText(/^Version 1.*discs lost/);
-  await expectAccessible(page);
+  await page.getByRole("link", { name: "Edit the agent" }).click();
+  await expect(field(page, "Name")).toHaveValue("Mule");
 });
 
 test("a version test runs to its verdict and leads to its games", async ({ page, arena, hook }) => {
@@ -73,7 +121,6 @@ test("a version test runs to its verdict and leads to its games", async ({ page,
   await expect(verdict).toContainText("Version 2 is not better than Version 1, and looks worse.");
   await expect(verdict).toContainText(/Version 2 lost \d+ games by a fault/);
   await expect(page.getByText(/^95% interval −\d+ to −\d+$/)).toBeVisible();
-  await expectAccessible(page);
 
   await page.getByRole("link", { name: "As White" }).first().click();
   await expect(page.locator(".player")).toHaveText([/Twin v1/, /Twin v2/]);

@@ -91,6 +91,9 @@ test("llama comes online without a restart, and can be forked", async ({ page, m
 
   await page.getByRole("link", { name: "Fork" }).click();
   await expect(field(page, "Prompt")).toHaveValue(/^You are playing Othello as {player}/);
+  await expect(page.getByText("a copy of Local llama agent")).toBeVisible();
+  await expect(button(page, "Exam")).toBeInViewport();
+  await expect(button(page, "Save"), "nobody saves without seeing the PIN").not.toBeInViewport();
   await expect(field(page, "Model")).toHaveValue("llama3.2");
   await expect(region(page, "Preview")).toContainText("You are playing Othello as X");
   await expect(page.getByText(/placement take up to \d+ calls/)).toBeVisible();

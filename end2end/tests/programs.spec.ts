@@ -135,11 +135,14 @@ test("a draft survives a reload, and Esc leaves the editor before it opens the m
   await openEditor(page);
   await language.selectOption("c");
   await expect(editor).toContainText("#include");
+  await page.getByLabel("Starter").selectOption("stays_running");
+  await expect(source).toHaveValue(/int main/);
   await write(page, "// half an idea");
   await name.fill("Unfinished");
   await visit(page);
   await expect(editor).toHaveText("// half an idea");
   await expect(language).toHaveValue("c");
+  await expect(page.getByLabel("Starter")).toHaveValue("stays_running");
   await expect(name).toHaveValue("Unfinished");
   await expect(viewer(page).button("Replace with the starter")).toBeVisible();
   await expect(source).toHaveValue("// half an idea");

@@ -2,7 +2,8 @@
 
 use leptos::prelude::*;
 use model::{
-    AgentId, AgentKind, Credentials, Draft, GameKind, GameOffer, Login, Offer, Problem, Setup,
+    AgentId, AgentKind, Credentials, Draft, GameKind, GameOffer, Login, Offer, Problem,
+    ProgramStyle, Setup,
 };
 
 use super::fields::{Fields, checkbox};
@@ -28,6 +29,8 @@ pub struct Editing {
     /// Whether a prompt uses its owner's model server.
     pub own_server: RwSignal<bool>,
     pub drop_secret: RwSignal<bool>,
+    /// Which of a language's starters is offered.
+    pub style: RwSignal<ProgramStyle>,
 }
 
 impl Editing {
@@ -119,7 +122,8 @@ pub fn Editor(
         .as_ref()
         .and_then(|existing| existing.setup.versions.first())
         .map_or(0, |newest| newest.version);
-    let unsaved = Unsaved::watch(fields.draft, newest);
+    let style = RwSignal::new(ProgramStyle::Function);
+    let unsaved = Unsaved::watch(fields.draft, style, newest);
     let errors = existing.as_ref().and_then(|existing| existing.setup.compiler_errors.clone());
     let editing = Editing {
         fields,
@@ -128,6 +132,7 @@ pub fn Editor(
         kind: Memo::new(move |_| fields.draft.read().kind.unwrap_or(AgentKind::Prompt)),
         own_server: RwSignal::new(own_server),
         drop_secret: RwSignal::new(false),
+        style,
     };
     let trial = trial::Trial::new(editing);
     let plays_othello =
@@ -216,14 +221,8 @@ pub fn Editor(
                     {move || {
                         kinds::cost(editing).map(|cost| view! { <p class="notice">{cost}</p> })
                     }}
-                    <FormTrouble trouble=errand.trouble />
-                    <div class="actions">
-                        <button
-                            class="primary caps"
-                            aria-busy=move || errand.busy.get().to_string()
-                        >
-                            "Save"
-                        </button>
+                    <div class="actions" class:at-hand=move || !pulls()>
+                        <FormTrouble trouble=errand.trouble />
                         <button
                             type="button"
                             hidden=pulls
@@ -240,6 +239,9 @@ pub fn Editor(
                             "Exam"
                         </button>
                     </div>
+                    <button class="primary caps" aria-busy=move || errand.busy.get().to_string()>
+                        "Save"
+                    </button>
                 </Form>
             </section>
             <div class="aside">

@@ -11,7 +11,7 @@ mod unsaved;
 
 use leptos::prelude::*;
 use leptos_meta::Title;
-use model::{AgentId, AgentKind, Draft, Offer};
+use model::{AgentBrief, AgentId, AgentKind, Draft, Offer};
 
 use super::mine::MyAgents;
 use super::{loaded, param, query};
@@ -24,9 +24,25 @@ pub fn NewAgentPage() -> impl IntoView {
     let (fork, game) = (query::<String>("fork"), query("game"));
     let start = Resource::new(
         move || fork.get().map(AgentId),
-        |fork| async { reads::flat(reads::offer(fork).await) },
+        |fork| async {
+            let (offer, draft) = reads::flat(reads::offer(fork.clone()).await)?;
+            let original = match fork {
+                Some(id) => Some(reads::flat(reads::card(id, None, 1).await)?.agent),
+                None => None,
+            };
+            Ok((offer, draft, original))
+        },
     );
-    loaded(start, move |(offer, fork): (Offer, Option<Draft>)| {
+    loaded(start, move |(offer, fork, original): (Offer, Option<Draft>, Option<AgentBrief>)| {
+        let origin = original.map(|AgentBrief { id, name, .. }| {
+            view! {
+                <p class="lead">
+                    "This starts as a copy of "<a href=format!("/agents/{id}")>
+                        <bdi>{name}</bdi>
+                    </a> ". You can try changes before you save."
+                </p>
+            }
+        });
         let fork = fork.unwrap_or_default();
         let draft = Draft {
             kind: fork.kind.or(Some(AgentKind::Prompt)),
@@ -41,6 +57,7 @@ pub fn NewAgentPage() -> impl IntoView {
                     <a href="/mine">"or edit or disable one"</a>
                 </small>
             </h1>
+            {origin}
             <Editor offer draft>
                 <MyAgents />
             </Editor>

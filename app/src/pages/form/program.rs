@@ -39,12 +39,12 @@ pub fn program(editing: Editing) -> AnyView {
             view! { <p class="notice">"This arena has no compiler or interpreter installed."</p> }
                 .into_any()
         }
-        Some(Ok(judging)) => untrack(|| source(editing.fields, judging)),
+        Some(Ok(judging)) => untrack(|| source(editing, judging)),
     };
     shown.into_any()
 }
 
-fn source(fields: Fields, judging: Judging) -> AnyView {
+fn source(Editing { fields, style, .. }: Editing, judging: Judging) -> AnyView {
     let (language, text) =
         (fields.get(|draft| &mut draft.language), fields.get(|draft| &mut draft.source));
     if language.get().is_none() {
@@ -54,7 +54,7 @@ fn source(fields: Fields, judging: Judging) -> AnyView {
         );
     }
     // A starter gives way to another; the author's own text only to the button.
-    let (style, starter) = (RwSignal::new(ProgramStyle::Function), RwSignal::new(None::<String>));
+    let starter = RwSignal::new(None::<String>);
     Effect::new(move || {
         let asked = (language.get(), style.get());
         spawn_local(async move {
@@ -117,11 +117,12 @@ fn source(fields: Fields, judging: Judging) -> AnyView {
     let set_style = Callback::new(move |name: String| {
         style.set(name.parse().unwrap_or(ProgramStyle::Function))
     });
+    let styled = Signal::derive(move || Some(style.get().to_string()));
     let differs = move || starter.read().is_some() && starter.get() != text.get();
     view! {
         <div class="pair-of-fields">
             {fields.select("language", "Language", "", installed, chosen, set_language)}
-            {fields.select("style", "Starter", "", styles, None.into(), set_style)}
+            {fields.select("style", "Starter", "", styles, styled, set_style)}
         </div>
         {field(fields.trouble, "source", "Source", help, control.into_any())}
         <div class="actions">

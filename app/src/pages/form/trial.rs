@@ -5,7 +5,7 @@ use std::time::Duration;
 use leptos::html;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use model::{AgentKind, Draft, Exam, MoveNote, Problem};
+use model::{AgentKind, Draft, Exam, ExamScore, MoveNote, Problem};
 use serde::de::DeserializeOwned;
 
 use super::editor::Editing;
@@ -22,13 +22,16 @@ pub struct Trial {
     errand: Errand,
     note: RwSignal<Option<MoveNote>>,
     exam: RwSignal<Option<Exam>>,
+    /// Of the last exam that was finished here, for the next to be set beside.
+    score: StoredValue<Option<ExamScore>>,
 }
 
 impl Trial {
     pub fn new(editing: Editing) -> Trial {
         let mut errand = Errand::new();
         errand.trouble = editing.fields.trouble;
-        Trial { editing, errand, note: RwSignal::new(None), exam: RwSignal::new(None) }
+        let (note, exam, score) = Default::default();
+        Trial { editing, errand, note, exam, score }
     }
 
     pub fn busy(self) -> bool {
@@ -85,12 +88,14 @@ pub fn Outcome(trial: Trial) -> impl IntoView {
             </section>
         }
     };
-    let examined = |exam: Exam| {
+    let examined = move |exam: Exam| {
         let (link, address) = (NodeRef::<html::A>::new(), format!("/exams/{}", exam.id));
         link.on_load(|link| _ = link.focus());
+        let (exam, earlier) = (RwSignal::new(exam), trial.score.get_value());
+        Effect::new(move || trial.score.set_value(exam.read().score.or(earlier)));
         view! {
-            {untrack(|| improve::exam::panel(RwSignal::new(exam)))}
-            <a href=address node_ref=link>
+            {untrack(|| improve::exam::panel(exam, earlier))}
+            <a href=address target="_blank" node_ref=link>
                 "Open this exam, with its costliest answers"
             </a>
         }

@@ -5,6 +5,7 @@ use leptos_meta::Title;
 use model::{Exam, ExamAnswer, ExamScore, GameKind, RunState, Side, Topic};
 use rules::othello::Square;
 
+use super::habits::habits;
 use super::{percent, state_tag};
 use crate::boards::{Line, look, picture};
 use crate::browser::{Logins, api, follow};
@@ -31,6 +32,12 @@ pub fn subject(exam: &Exam) -> String {
 fn page(exam: Exam) -> AnyView {
     let (name, subject) = (exam.name.clone(), subject(&exam));
     let home = exam.agent.as_ref().map(|agent| format!("/agents/{agent}/improve"));
+    let edit = exam.agent.as_ref().map(|agent| {
+        view! {
+            " · "
+            <a href=format!("/agents/{agent}/edit")>"Edit the agent"</a>
+        }
+    });
     let exam = RwSignal::new(exam);
     let costliest = Memo::new(move |_| {
         let mut answers = exam.read().answers.clone();
@@ -45,9 +52,9 @@ fn page(exam: Exam) -> AnyView {
             <h1 class="page-title">
                 "Exam: "<a href=home>
                     <bdi>{name}</bdi>
-                </a>" "<small>{subject}</small>
+                </a>" "<small>{subject}{edit}</small>
             </h1>
-            {panel(exam)}
+            {panel(exam, None)}
             <section
                 class="panel"
                 aria-label="Costliest answers"
@@ -66,8 +73,8 @@ fn page(exam: Exam) -> AnyView {
     .into_any()
 }
 
-/// The progress and then the result, kept live.
-pub fn panel(exam: RwSignal<Exam>) -> AnyView {
+/// The progress and then the result, kept live. `earlier` is the same author's last score.
+pub fn panel(exam: RwSignal<Exam>, earlier: Option<ExamScore>) -> AnyView {
     let (logins, errand) = (expect_context::<Logins>(), Errand::new());
     let (id, agent) = exam.with_untracked(|exam| (exam.id.clone(), exam.agent.clone()));
     let (path, topic) = (format!("/exams/{id}/stop"), Topic::Exam(id));
@@ -132,8 +139,9 @@ pub fn panel(exam: RwSignal<Exam>) -> AnyView {
                     </button>
                 </div>
             </div>
-            {move || exam.with(|exam| exam.score.map(|score| table(exam, score)))}
+            {move || exam.with(|exam| exam.score.map(|score| table(exam, score, earlier)))}
         </section>
+        {move || exam.with(|exam| exam.score.and_then(|_| habits(&exam.answers)))}
     }
     .into_any()
 }
@@ -148,12 +156,13 @@ fn mark(answer: Option<&ExamAnswer>) -> impl IntoView + use<> {
     view! { <i class=class></i> }
 }
 
-fn table(exam: &Exam, own: ExamScore) -> AnyView {
+fn table(exam: &Exam, own: ExamScore, earlier: Option<ExamScore>) -> AnyView {
     let house = exam.yardsticks.iter().map(|yardstick| {
         let level = yardstick.agent.strip_prefix("engine-");
         (yardstick.score, level.map_or("Random".into(), |level| format!("Level {level}")), false)
     });
-    let mut rows: Vec<_> = house.chain([(own, exam.name.clone(), true)]).collect();
+    let earlier = earlier.map(|score| (score, "Your last try".into(), false));
+    let mut rows: Vec<_> = house.chain([(own, exam.name.clone(), true)]).chain(earlier).collect();
     rows.sort_by_key(|row| (100.0 * row.0.lost) as i32);
     let scale = rows.iter().fold(1.0, |scale, row| row.0.lost_high.max(scale));
     let row = |(score, name, own): (ExamScore, String, bool)| {

@@ -1,6 +1,7 @@
 //! How good an agent is, and whether its new version is better.
 
 pub mod exam;
+mod habits;
 mod owner;
 mod version_test;
 

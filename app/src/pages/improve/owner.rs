@@ -60,7 +60,15 @@ pub fn panels(card: &Card, token: String) -> AnyView {
         token: StoredValue::new(token),
         newest: card.newest_version,
     };
+    let next = match owner.newest {
+        1 => " and save, and its second version can be tested against the first.",
+        _ => " and save to make another version.",
+    };
     view! {
+        <p class="lead">
+            <a href=owner.path("edit")>"Edit the agent"</a>
+            {next}
+        </p>
         <div class="editor">
             {version_tests(owner, card)}
             {card.games.contains(&GameKind::Othello).then(|| exams(owner))}
