@@ -51,7 +51,8 @@ test("the web wallet returns refused, failed and then paid", async ({ page, near
 test("NEAR Connect loads on the click, and takes a no and then a yes", async ({ page, near }) => {
   const loaded: string[] = [];
   page.on("request", (request) => loaded.push(request.url()));
-  await visit(page, `${CARD}/donate`);
+  await visit(page, CARD);
+  await page.getByRole("link", { name: "Donate", exact: true }).click();
   await announce(page);
   expect(loaded.join()).not.toMatch(/near-connect|wallet\.js|manifest/);
 

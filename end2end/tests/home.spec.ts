@@ -1,5 +1,5 @@
 import { expect, test, visit } from "../support/fixtures.ts";
-import { startGame } from "../support/viewer.ts";
+import { startGame, viewer } from "../support/viewer.ts";
 
 test("a new arena has levels to play, a board and a ladder", async ({ page }) => {
   await visit(page, "/");
@@ -36,6 +36,19 @@ test("the ladder fills, and the latest game comes on, without a reload", async (
 test("one tap starts a game with the chosen colour", async ({ page }) => {
   await startGame(page, "White");
   await expect(page.locator(".player")).toHaveText([/Engine level 1\s*Black/, /You\s*White/]);
+});
+
+test.describe("in Trap Gomoku", () => {
+  test.use({ flags: ["--games", "trap-gomoku", "--top-level", "1"] });
+
+  test("every house player on the ladder is one tap away", async ({ page }) => {
+    for (const style of ["Random", "Offensive", "Defensive"]) {
+      await visit(page, "/");
+      await expect(page.getByRole("rowheader")).toHaveCount(4);
+      await viewer(page).button(`Play ${style}`).click();
+      await expect(page.locator(".stage .player").last()).toContainText(`${style} agent`);
+    }
+  });
 });
 
 test.describe("without scripts", () => {

@@ -56,6 +56,21 @@ test("a move made while the server is down arrives after its restart", async ({
   await expect(page.getByRole("alert")).toBeHidden();
 });
 
+test("an unsent move is sent when its game is opened again", async ({ page, arena, errors }) => {
+  errors.allow(/net::ERR_/);
+  await startGame(page);
+  await page.route("**/moves", (route) => route.abort());
+  await viewer(page).square("d3").click();
+  await expect(page.getByRole("alert")).toContainText("has not reached the arena yet");
+  const game = `/games/${gameId(page)}`;
+  await visit(page, "/");
+  await page.unrouteAll();
+  expect(await arena.api<Game>(game)).toMatchObject({ moves: [] });
+
+  await visit(page, game);
+  await expect(viewer(page).history).toHaveText(/^1\. d3 \w\d$/);
+});
+
 test("a move whose answer is lost leaves no warning behind", async ({ page, errors }) => {
   errors.allow(/net::ERR_/);
   await startGame(page);

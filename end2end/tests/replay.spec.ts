@@ -28,6 +28,8 @@ test("the mouse steps, scrubs and picks a move from the history", async ({ page,
   await expect(scores).toHaveText(["2", "2"]);
   await button("Last move").click();
   await expect(scores).toHaveText(game.scores.map(String));
+  await button("Replay").click();
+  await expect(slider).toHaveValue(UNDER_WAY);
 });
 
 test("the keyboard steps, and Space plays and pauses", async ({ page, game }) => {

@@ -42,6 +42,24 @@ pub fn tally_bar(Tally { wins, draws, losses }: Tally) -> impl IntoView {
     view! { <span class="tally-bar" style=shares></span> }
 }
 
+/// The heads of the columns that [`tally_cells`] fills.
+pub fn tally_heads() -> impl IntoView {
+    view! {
+        <th>
+            <abbr title="Wins">"W"</abbr>
+        </th>
+        <th>
+            <abbr title="Draws">"D"</abbr>
+        </th>
+        <th>
+            <abbr title="Losses">"L"</abbr>
+        </th>
+        <th class="wide">
+            <span class="unseen">"Share of wins"</span>
+        </th>
+    }
+}
+
 pub fn tally_cells(tally: Tally) -> impl IntoView {
     view! {
         <td class="wins">{tally.wins}</td>

@@ -16,7 +16,7 @@ pub use chart::RatingChart;
 pub use errand::{Errand, Trouble};
 pub use exports::exports;
 pub use field::{Form, FormTrouble, bound_line, field, line};
-pub use figures::{pager, rating, status_tag, tally_bar, tally_cells};
+pub use figures::{pager, rating, status_tag, tally_bar, tally_cells, tally_heads};
 pub use icon::{Glyph, icon};
 pub use name::{name_field, name_form};
 pub use search::{AgentSearch, Sheet};

@@ -56,6 +56,13 @@ pub fn table(playback: Playback, address: String) -> impl IntoView {
         <div class="turn">
             <StatusLine playback seat />
             <SeatActions seat />
+            <button
+                class="small"
+                hidden=move || playback.is_live() || seat.side().is_some()
+                on:click=move |_| playback.replay()
+            >
+                "Replay"
+            </button>
             {review_link(playback)}
             <check::CheckNotice playback />
         </div>

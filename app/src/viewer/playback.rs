@@ -137,11 +137,15 @@ impl Playback {
     }
 
     pub fn toggle(self) {
-        let (playing, replay) = untrack(|| (self.playing.get(), self.shows_result()));
-        if replay {
-            self.show(0);
+        match untrack(|| self.shows_result()) {
+            true => self.replay(),
+            false => self.playing.update(|playing| *playing = !*playing),
         }
-        self.playing.set(replay || !playing);
+    }
+
+    pub fn replay(self) {
+        self.show(0);
+        self.playing.set(true);
     }
 
     pub(super) fn show(self, ply: usize) {

@@ -3,12 +3,12 @@
 use gloo_timers::future::TimeoutFuture;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use model::{Code, HostedGame, NewGame, NewMove, Problem, SeatGrant, Side, Status};
+use model::{Code, GameId, HostedGame, NewGame, NewMove, Problem, SeatGrant, Side, Status};
 use rules::Game;
 use rules::baseball::Baseball;
 
 use super::Playback;
-use crate::browser::{Seats, api};
+use crate::browser::{Seats, Stored, api};
 use crate::parts::{Errand, Trouble};
 use crate::reads;
 
@@ -21,6 +21,8 @@ pub struct Seat {
     sending: StoredValue<bool>,
     /// A hidden action, which goes with every move so that it is made as soon as it may be.
     standing: StoredValue<Option<String>>,
+    /// The line of the visitor's latest move, in case the page is left before the server has it.
+    latest: Stored<Option<(GameId, Vec<String>)>>,
     trouble: RwSignal<Option<Problem>>,
 }
 
@@ -33,12 +35,29 @@ impl Seat {
                 seats.mark_over(&grant.id);
             }
         });
-        Seat {
+        let seat = Seat {
             playback,
             grant,
             sending: StoredValue::new(false),
             standing: StoredValue::new(None),
+            latest: Stored::new("outflank.move"),
             trouble: RwSignal::new(None),
+        };
+        Effect::new(move || {
+            if let Some(grant) = grant.get() {
+                untrack(|| seat.resend(&grant.id));
+            }
+        });
+        seat
+    }
+
+    fn resend(self, game: &GameId) {
+        let Some((_, line)) = self.latest.stored().filter(|latest| latest.0 == *game) else {
+            return;
+        };
+        let moves = self.playback.moves.get();
+        if self.playback.is_live() && line.len() > moves.len() && line.starts_with(&moves) {
+            self.run_ahead(line, moves.len() + 1);
         }
     }
 
@@ -62,8 +81,16 @@ impl Seat {
         }
         let shown = playback.shown_line().get_untracked();
         let Some(line) = (playback.look.extended)(&shown, action) else { return };
+        let game = playback.game.read_untracked().id.clone();
+        self.latest.change(|latest| *latest = Some((game, line.clone())));
+        self.run_ahead(line, shown.moves.len() + 1);
+    }
+
+    /// Shows `line` up to `ply`, and has the server catch up.
+    fn run_ahead(self, line: Vec<String>, ply: usize) {
+        let playback = self.playback;
         playback.ahead.set(line);
-        playback.show(shown.moves.len() + 1);
+        playback.show(ply);
         playback.playing.set(true);
         if !self.sending.get_value() {
             self.sending.set_value(true);
@@ -124,6 +151,8 @@ impl Seat {
                     TimeoutFuture::new(RETRY_MS).await;
                 }
                 Err(problem) => {
+                    self.latest.value.try_set(None);
+                    self.latest.keep();
                     playback.ahead.try_set(Vec::new());
                     self.trouble.try_set(Some(problem));
                     playback.hear(reads::flat(reads::game(grant.id).await).ok()?);

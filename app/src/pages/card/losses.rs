@@ -19,7 +19,9 @@ pub fn Losses(card: RwSignal<Card>) -> impl IntoView {
     let blunder = |Blunder { game, ply, action, best, lost }| {
         view! {
             <li>
-                <span>{format!("{}. {action} for {best}", ply / 2 + 1)}</span>
+                <span class="what">
+                    {format!("{}. {action}", ply / 2 + 1)}<small>{best}" was best"</small>
+                </span>
                 <b>{format!("{} discs", discs(lost))}</b>
                 <a href=format!("/games/{game}/review?ply={}", ply + 1)>"Review"</a>
             </li>
@@ -35,7 +37,9 @@ pub fn Losses(card: RwSignal<Card>) -> impl IntoView {
                     <p>{format!("In {} reviewed", count(losses.games, "game"))}</p>
                 </header>
                 <dl class="figures phases">{phases.map(phase).collect_view()}</dl>
-                <ul class="entries">{losses.worst.into_iter().map(blunder).collect_view()}</ul>
+                <ul class="entries worst" aria-label="Worst moves">
+                    {losses.worst.into_iter().map(blunder).collect_view()}
+                </ul>
             </section>
         })
     }

@@ -106,6 +106,13 @@ fn tags(card: &Card) -> impl IntoView + use<> {
         let improves = card.agent.kind != model::AgentKind::Pull;
         (link(("edit", "Manage")), improves.then(|| link(("improve", "Improve"))))
     });
+    let donate = card.support.recipient.as_ref().map(|_| {
+        view! {
+            <a href=format!("/agents/{}/donate", card.agent.id) rel="external">
+                "Donate"
+            </a>
+        }
+    });
     view! {
         {status_tag(card.agent.status)}
         {tags
@@ -114,5 +121,6 @@ fn tags(card: &Card) -> impl IntoView + use<> {
             .map(|tag| view! { <span class="tag">{tag}</span> })
             .collect_view()}
         {manage}
+        {donate}
     }
 }

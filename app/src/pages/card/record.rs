@@ -1,7 +1,7 @@
 use leptos::prelude::*;
 use model::{Card, Rivalry, Tally};
 
-use crate::parts::{pager, rating, tally_bar, tally_cells};
+use crate::parts::{pager, rating, tally_bar, tally_cells, tally_heads};
 use crate::words::{count, duration, memory};
 
 fn figure(label: &'static str, value: AnyView, note: AnyView) -> impl IntoView {
@@ -110,18 +110,7 @@ pub fn Opponents(card: RwSignal<Card>) -> impl IntoView {
                     <tr>
                         <th class="name">"Against"</th>
                         <th>"Rating"</th>
-                        <th>
-                            <abbr title="Wins">"W"</abbr>
-                        </th>
-                        <th>
-                            <abbr title="Draws">"D"</abbr>
-                        </th>
-                        <th>
-                            <abbr title="Losses">"L"</abbr>
-                        </th>
-                        <th class="wide">
-                            <span class="unseen">"Share of wins"</span>
-                        </th>
+                        {tally_heads()}
                     </tr>
                 </thead>
                 <tbody>{move || card.read().opponents.iter().map(&row).collect_view()}</tbody>

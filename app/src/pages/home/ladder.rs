@@ -3,7 +3,7 @@ use leptos::task::spawn_local;
 use model::{AgentBrief, AgentKind, AgentStatus, GameKind, Leaderboard, Standing, Topic};
 
 use crate::browser::follow;
-use crate::parts::{pager, rating, status_tag, tally_cells};
+use crate::parts::{pager, rating, status_tag, tally_cells, tally_heads};
 use crate::{reads, words};
 
 #[component]
@@ -32,18 +32,7 @@ pub fn Ladder(ladder: Leaderboard) -> impl IntoView {
                         <th class="rank">"#"</th>
                         <th class="name">"Agent"</th>
                         <th>"Rating"</th>
-                        <th>
-                            <abbr title="Wins">"W"</abbr>
-                        </th>
-                        <th>
-                            <abbr title="Draws">"D"</abbr>
-                        </th>
-                        <th>
-                            <abbr title="Losses">"L"</abbr>
-                        </th>
-                        <th class="wide">
-                            <span class="unseen">"Share of wins"</span>
-                        </th>
+                        {tally_heads()}
                         <th class="wide">"Win rate"</th>
                         <th class="wide">"Per move"</th>
                     </tr>
@@ -67,6 +56,12 @@ pub fn Ladder(ladder: Leaderboard) -> impl IntoView {
                     .then(|| view! { <p class="empty">"No agents on this page."</p> })
             }}
             {move || pager(ladder.read().paging, &format!("/?game={game}&"))}
+            <div class="panel-foot">
+                <small>"Anyone can put a prompt or a program on this ladder."</small>
+                <a class="button" href=format!("/agents/new?game={game}")>
+                    "Enter yours"
+                </a>
+            </div>
         </section>
     }
 }

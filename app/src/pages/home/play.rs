@@ -1,6 +1,6 @@
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use model::{AgentBrief, Code, GameKind, HostedGame, NewGame, Side};
+use model::{AgentBrief, AgentId, Code, GameKind, HostedGame, NewGame, Side};
 
 use crate::boards::Look;
 use crate::browser::Seats;
@@ -9,20 +9,37 @@ use crate::reads;
 
 const RESUMABLE: usize = 3;
 
-/// One tap to play a level, or to go back to a game.
+/// The ids and names of the house's players that are no level.
+fn styles(game: GameKind) -> &'static [(&'static str, &'static str)] {
+    const RANDOM: (&str, &str) = ("random", "Random");
+    match game {
+        GameKind::TrapGomoku => &[RANDOM, ("offensive", "Offensive"), ("defensive", "Defensive")],
+        _ => &[RANDOM],
+    }
+}
+
+/// One tap to play the house, or to go back to a game.
 #[component]
 pub fn Play(game: GameKind, look: &'static Look, levels: Vec<AgentBrief>) -> impl IntoView {
     let (seats, errand, side) =
         (expect_context::<Seats>(), Errand::new(), RwSignal::new(Side::First));
     let top = levels.len();
+    let meet = move |opponent: AgentId| {
+        errand.go(seats.take(NewGame { game, opponent, side: Some(side.get_untracked()) }))
+    };
+    let style = move |&(id, name): &(&'static str, &'static str)| {
+        view! {
+            <button
+                class="small"
+                aria-label=format!("Play {name}")
+                on:click=move |_| meet(id.into())
+            >
+                {name}
+            </button>
+        }
+    };
     let level = move |(agent, level): (AgentBrief, usize)| {
-        let play = move |_| {
-            errand.go(seats.take(NewGame {
-                game,
-                opponent: agent.id.clone(),
-                side: Some(side.get_untracked()),
-            }))
-        };
+        let play = move |_| meet(agent.id.clone());
         let note = match level {
             _ if top == 1 => "House bot",
             1 => "Beginner",
@@ -63,10 +80,12 @@ pub fn Play(game: GameKind, look: &'static Look, levels: Vec<AgentBrief>) -> imp
             </header>
             <div class="levels">{levels.into_iter().zip(1..).map(level).collect_view()}</div>
             <Trouble problem=errand.trouble />
-            <p class="elsewhere">
-                <a href=format!("/lobby?game={game}")>"Or open a room"</a>
-                " for a friend or an agent."
-            </p>
+            <div class="elsewhere actions">
+                {styles(game).iter().map(style).collect_view()} <p>
+                    <a href=format!("/lobby?game={game}")>"Or open a room"</a>
+                    " for a friend or an agent."
+                </p>
+            </div>
             <Resume />
         </section>
     }

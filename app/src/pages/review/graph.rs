@@ -113,7 +113,7 @@ pub fn Summary(study: Study, analysis: Analysis) -> impl IntoView {
                 <thead>
                     <tr>
                         <td></td>
-                        <th>"Lost a move"</th>
+                        <th>"Mean loss"</th>
                         <th class="inaccuracy">"Inaccuracies"</th>
                         <th class="mistake">"Mistakes"</th>
                         <th class="blunder">"Blunders"</th>
