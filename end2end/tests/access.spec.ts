@@ -1,12 +1,24 @@
-import { AxeBuilder } from "@axe-core/playwright";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+
 import type { Page } from "@playwright/test";
 
-import { button, chooseKind, enter, field, logIn, region } from "../support/agents.ts";
-import type { Arena } from "../support/arena.ts";
+import { barriers } from "../support/access.ts";
+import { activate, button, chooseKind, enter, field, logIn, region } from "../support/agents.ts";
+import { type Arena, root } from "../support/arena.ts";
 import { expect, visit } from "../support/fixtures.ts";
 import { RIVALS, rivalry } from "../support/games.ts";
 import { test } from "../support/outside.ts";
 import { openWithD3, startGame, viewer } from "../support/viewer.ts";
+
+/** As the router lists them, so that a new page cannot go unchecked. */
+const ROUTES = Array.from(
+  readFileSync(join(root, "app/src/lib.rs"), "utf8").matchAll(/path!\("(.*?)"\)/g),
+  ([, route = ""]) => route,
+);
+
+const matches = (route: string, url: string) =>
+  new RegExp(`^${route.replace(/:\w+/g, "[^/]+")}$`).test(new URL(url).pathname);
 
 interface Scene {
   arena: Arena;
@@ -42,6 +54,10 @@ const VIEWS: Record<string, (page: Page, scene: Scene) => Promise<unknown>> = {
     await viewer(page).slider.fill("9");
   },
   review: async (page) => {
+    await page.getByRole("link", { name: "Review", exact: true }).click();
+    await page.locator(".graph .dot").first().waitFor({ state: "attached" });
+  },
+  record: async (page) => {
     await visit(page, "/review?moves=d3c3b3d2e1d6d7e3f4&ply=8");
     await page.getByText("Review complete").waitFor();
   },
@@ -75,6 +91,34 @@ const VIEWS: Record<string, (page: Page, scene: Scene) => Promise<unknown>> = {
     await button(page, "Continue").click();
     await button(page, "Confirm").waitFor();
   },
+  exam: async (page, { arena, agent }) => {
+    await activate(arena, agent);
+    await visit(page, `/agents/${agent}/improve`);
+    await button(page, "Start the exam").click();
+    await region(page, "Worst habits").waitFor();
+  },
+  improve: async (page) => {
+    await page.goBack();
+    await region(page, "Exam").getByText("discs lost").waitFor();
+  },
+  test: async (page) => {
+    await field(page, "Most pairs").fill("2");
+    await button(page, "Start the test").click();
+    await page.getByText("These games cannot tell").waitFor();
+  },
+  games: (page) => visit(page, "/games"),
+  rules: (page) => visit(page, "/rules/othello"),
+  guide: (page) => visit(page, "/docs/guide"),
+  lobby: (page) => visit(page, "/lobby"),
+  room: async (page) => {
+    await button(page, "Open the room").click();
+    await page.getByText("Waiting for the players").waitFor();
+  },
+  cup: async (page, { arena }) => {
+    const plan = { name: "Winter Cup", game: "othello" };
+    const { id } = await arena.api<{ id: string }>("/cups", { plan }, await arena.operatorToken());
+    await visit(page, `/cups/${id}`);
+  },
   admin: async (page, { arena }) => {
     await visit(page, "/admin");
     await field(page, "Operator's token").fill(await arena.operatorToken());
@@ -103,17 +147,14 @@ for (const [colorScheme, width] of [
       await rivalry(arena);
       const draft = { name: "W".repeat(40), url: webhook.url, near_account: "f0".repeat(32) };
       const { id: agent } = await enter(arena, draft);
+      const unseen = new Set(ROUTES);
+      expect(unseen).toContain("/agents/:id");
       for (const [name, open] of Object.entries(VIEWS)) {
         await open(page, { arena, agent });
-        const { violations } = await new AxeBuilder({ page }).setLegacyMode().analyze();
-        const found = violations.flatMap(({ id, nodes }) =>
-          nodes.map(({ html }) => `${id}: ${html}`),
-        );
-        expect.soft(found, name).toEqual([]);
-        expect
-          .soft(await page.evaluate(() => document.documentElement.scrollWidth), name)
-          .toBe(width);
+        expect.soft(await barriers(page), name).toEqual([]);
+        unseen.delete(ROUTES.find((route) => matches(route, page.url())) ?? "");
       }
+      expect([...unseen], "routes without a view").toEqual([]);
     });
   });
 }

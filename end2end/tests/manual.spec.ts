@@ -87,7 +87,7 @@ test.describe("at 360 px", () => {
   test.use({ viewport: { width: 360, height: 800 }, reducedMotion: "reduce" });
 
   test("the manual and the editor pass axe and do not scroll sideways", async ({ page }) => {
-    for (const address of ["/games", "/docs/guide", "/docs/tutorial"]) {
+    for (const address of ["/games", "/docs/tutorial"]) {
       await visit(page, address);
       expect.soft(await barriers(page), address).toEqual([]);
     }

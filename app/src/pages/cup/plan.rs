@@ -18,10 +18,10 @@ const FORMATS: [(Format, &str); 2] =
 const ADMISSIONS: [(Admission, &str); 3] = [
     (Admission::Open, "Open to all"),
     (Admission::Invitation, "By invitation"),
-    (Admission::Roster, "Only the roster"),
+    (Admission::Roster, "Roster only"),
 ];
 const POOLS: [(Pool, &str); 3] =
-    [(Pool::Mixed, "People and agents"), (Pool::Agents, "Agents"), (Pool::People, "People")];
+    [(Pool::Mixed, "Anyone"), (Pool::Agents, "Agents"), (Pool::People, "People")];
 const FILLERS: [(Filler, &str); 2] = [(Filler::House, "House bots"), (Filler::Byes, "Byes")];
 const REPEATS: [(Option<u32>, &str); 4] = [
     (None, "Once"),
