@@ -32,6 +32,7 @@ pub struct Front {
     pub ladder: Leaderboard,
     pub featured: Option<HostedGame>,
     pub levels: Vec<AgentBrief>,
+    pub styles: Vec<AgentBrief>,
     pub games: Vec<GameKind>,
 }
 
@@ -39,8 +40,15 @@ pub struct Front {
 pub async fn front(game: Option<GameKind>, page: u32) -> Read<Front> {
     let arena = arena();
     let (game, games) = (game.unwrap_or(arena.games()[0]), arena.games().to_vec());
-    let (ladder, levels) = (arena.leaderboard(game, page), arena.levels(game));
-    answer(arena.featured(game).await.map(|featured| Front { ladder, featured, levels, games }))
+    let (ladder, levels, styles) =
+        (arena.leaderboard(game, page), arena.levels(game), arena.styles(game));
+    answer(arena.featured(game).await.map(|featured| Front {
+        ladder,
+        featured,
+        levels,
+        styles,
+        games,
+    }))
 }
 
 #[server(name = ReadSearch, prefix = "/read", endpoint = "search", input = GetUrl)]

@@ -41,6 +41,14 @@ wire! {
         pub lost_high: f32,
     }
 
+    /// What some of the answers that lose discs have in common.
+    pub struct Habit {
+        pub name: String,
+        pub answers: u32,
+        /// Of all the discs lost, from 0 to 1.
+        pub share: f32,
+    }
+
     /// How one of the house's players does in the same exam.
     pub struct Yardstick {
         pub agent: AgentId,
@@ -63,6 +71,8 @@ wire! {
         pub answers: Vec<ExamAnswer>,
         /// Null until the exam is finished.
         pub score: Option<ExamScore>,
+        /// The worst first, once the exam is finished.
+        pub habits: Vec<Habit>,
         /// Random and the house levels, once the exam is finished.
         pub yardsticks: Vec<Yardstick>,
         #[cfg_attr(feature = "openapi", schema(value_type = i64))]

@@ -115,7 +115,7 @@ impl ReviewedMove {
         let changes_result = best.exact && lost > 0.0 && best.discs >= 0.0 && played.discs <= 0.0;
         let slip = match lost {
             12.0.. => Some(Slip::Blunder),
-            _ if lost >= 6.0 || changes_result => Some(Slip::Mistake),
+            _ if lost >= Slip::MISTAKE || changes_result => Some(Slip::Mistake),
             3.0.. => Some(Slip::Inaccuracy),
             _ => None,
         };
@@ -124,6 +124,9 @@ impl ReviewedMove {
 }
 
 impl Slip {
+    /// The least loss of discs that is a mistake.
+    pub const MISTAKE: f32 = 6.0;
+
     pub fn sign(self) -> &'static str {
         match self {
             Slip::Inaccuracy => "?!",

@@ -10,6 +10,7 @@ use rules::othello::{Options, Othello};
 use rules::{Seed, Side};
 use tokio::sync::Semaphore;
 
+pub use crate::habits::habits;
 use crate::{Answer, Asking, Fault, Player, Referee, Table, Void};
 
 /// One question, set up as a game that has come this far.

@@ -14,6 +14,7 @@
 mod answer;
 pub mod exam;
 mod guest;
+mod habits;
 mod hub;
 mod known;
 mod net;

@@ -9,7 +9,7 @@ use clap::builder::BoolishValueParser;
 use futures::future::try_join_all;
 use futures::{StreamExt, TryStreamExt, stream};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use model::{ExamAnswer, ExamScore, GameKind, Yardstick};
+use model::{ExamAnswer, ExamScore, GameKind, Habit, Yardstick};
 use referee::exam::{self, Paper};
 use referee::{Asking, Void};
 use serde::Serialize;
@@ -43,6 +43,7 @@ struct Report<'a> {
     player: &'a str,
     questions: usize,
     score: ExamScore,
+    habits: Vec<Habit>,
     yardsticks: Vec<Yardstick>,
     answers: Vec<ExamAnswer>,
 }
@@ -97,6 +98,7 @@ async fn examine<'a>(lineup: &'a Lineup<1>, args: &Args) -> Result<Report<'a>, V
         player: &lineup.entrants[0].name,
         questions: answers.len(),
         score: exam::score(&answers),
+        habits: exam::habits(&answers),
         yardsticks: try_join_all(house.into_iter().map(measure)).await?,
         answers,
     })
@@ -113,6 +115,13 @@ fn write_table(out: &mut impl Write, report: &Report) -> io::Result<()> {
         let (legal, best) = (100.0 * legal, 100.0 * best);
         let interval = format!("({lost_low:.1} to {lost_high:.1})");
         writeln!(out, "{legal:4.0}% {best:4.0}%  {lost:10.1} {interval:14} {name}")?;
+    }
+    for Habit { name, answers, share } in &report.habits {
+        writeln!(
+            out,
+            "{name}: {:.0}% of the discs lost, in {answers} of the answers",
+            100.0 * share
+        )?;
     }
     let errors: Vec<_> = report.answers.iter().filter_map(|answer| answer.error.as_ref()).collect();
     write!(out, "{} positions", report.questions)?;

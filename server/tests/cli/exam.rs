@@ -28,6 +28,7 @@ fn json_holds_every_answer_and_an_illegal_one_is_marked() {
         answers.iter().partition(|answer| answer["move"] == "c3");
     assert!(!legal.is_empty() && !illegal.is_empty() && report["questions"] == answers.len());
     assert!(illegal.iter().all(|answer| answer["error"].as_str().unwrap().contains("not legal")));
+    assert_eq!(report["habits"][0]["name"], "Gives no legal move");
     let share = report["score"]["legal"].as_f64().unwrap();
     assert_eq!((share * answers.len() as f64).round() as usize, legal.len());
 }

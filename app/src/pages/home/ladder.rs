@@ -113,6 +113,7 @@ fn place(standing: &Standing) -> AnyView {
         _ if standing.offline => status_tag(AgentStatus::Offline).into_any(),
         AgentKind::House => ().into_any(),
         AgentKind::Program => view! { <small class="place">"runs here"</small> }.into_any(),
+        AgentKind::Prompt => view! { <small class="place">"asks a model"</small> }.into_any(),
         _ => view! { <small class="place">"runs elsewhere"</small> }.into_any(),
     }
 }

@@ -22,14 +22,14 @@ pub fn HomePage() -> impl IntoView {
         move || (game.get(), page.get().unwrap_or(1)),
         |(game, page)| async move { reads::flat(reads::front(game, page).await) },
     );
-    loaded(front, |Front { ladder, featured, levels, games }| {
+    loaded(front, |Front { ladder, featured, levels, styles, games }| {
         let game = ladder.game;
         let Some(look) = look(game) else { return missing::no_board(game) };
         view! {
             <Title text="" />
             {game_tabs(&games, game, "/")}
             <div class="home">
-                <play::Play game look levels />
+                <play::Play game look levels styles />
                 <featured::Featured game look featured />
                 <Ladder ladder />
             </div>

@@ -9,32 +9,29 @@ use crate::reads;
 
 const RESUMABLE: usize = 3;
 
-/// The ids and names of the house's players that are no level.
-fn styles(game: GameKind) -> &'static [(&'static str, &'static str)] {
-    const RANDOM: (&str, &str) = ("random", "Random");
-    match game {
-        GameKind::TrapGomoku => &[RANDOM, ("offensive", "Offensive"), ("defensive", "Defensive")],
-        _ => &[RANDOM],
-    }
-}
-
 /// One tap to play the house, or to go back to a game.
 #[component]
-pub fn Play(game: GameKind, look: &'static Look, levels: Vec<AgentBrief>) -> impl IntoView {
+pub fn Play(
+    game: GameKind,
+    look: &'static Look,
+    levels: Vec<AgentBrief>,
+    styles: Vec<AgentBrief>,
+) -> impl IntoView {
     let (seats, errand, side) =
         (expect_context::<Seats>(), Errand::new(), RwSignal::new(Side::First));
     let top = levels.len();
     let meet = move |opponent: AgentId| {
         errand.go(seats.take(NewGame { game, opponent, side: Some(side.get_untracked()) }))
     };
-    let style = move |&(id, name): &(&'static str, &'static str)| {
+    let style = move |AgentBrief { id, name, .. }| {
+        let name = name.trim_end_matches(" agent").to_owned();
         view! {
             <button
                 class="small"
                 aria-label=format!("Play {name}")
-                on:click=move |_| meet(id.into())
+                on:click=move |_| meet(id.clone())
             >
-                {name}
+                {name.clone()}
             </button>
         }
     };
@@ -81,7 +78,7 @@ pub fn Play(game: GameKind, look: &'static Look, levels: Vec<AgentBrief>) -> imp
             <div class="levels">{levels.into_iter().zip(1..).map(level).collect_view()}</div>
             <Trouble problem=errand.trouble />
             <div class="elsewhere actions">
-                {styles(game).iter().map(style).collect_view()} <p>
+                {styles.into_iter().map(style).collect_view()} <p>
                     <a href=format!("/lobby?game={game}")>"Or open a room"</a>
                     " for a friend or an agent."
                 </p>

@@ -2,10 +2,9 @@
 
 use leptos::prelude::*;
 use leptos_meta::Title;
-use model::{Exam, ExamAnswer, ExamScore, GameKind, RunState, Side, Topic};
+use model::{Exam, ExamAnswer, ExamScore, GameKind, RunState, Side, Slip, Topic};
 use rules::othello::Square;
 
-use super::habits::habits;
 use super::{percent, state_tag};
 use crate::boards::{Line, look, picture};
 use crate::browser::{Logins, api, follow};
@@ -15,8 +14,6 @@ use crate::reads;
 use crate::words::discs;
 
 const COSTLIEST: usize = 6;
-/// An answer that loses so many discs is marked as a mistake.
-const MISTAKE: f32 = 6.0;
 
 #[component]
 pub fn ExamPage() -> impl IntoView {
@@ -141,7 +138,7 @@ pub fn panel(exam: RwSignal<Exam>, earlier: Option<ExamScore>) -> AnyView {
             </div>
             {move || exam.with(|exam| exam.score.map(|score| table(exam, score, earlier)))}
         </section>
-        {move || exam.with(|exam| exam.score.and_then(|_| habits(&exam.answers)))}
+        {move || habits(&exam.read().habits)}
     }
     .into_any()
 }
@@ -150,7 +147,7 @@ fn mark(answer: Option<&ExamAnswer>) -> impl IntoView + use<> {
     let class = answer.map(|answer| match answer.lost {
         _ if answer.action.is_none() => "failed",
         0.0 => "best",
-        ..MISTAKE => "fair",
+        ..Slip::MISTAKE => "fair",
         _ => "mistake",
     });
     view! { <i class=class></i> }
@@ -235,4 +232,29 @@ fn position(answer: ExamAnswer) -> Option<AnyView> {
         </li>
     };
     Some(item.into_any())
+}
+
+fn habits(habits: &[model::Habit]) -> Option<AnyView> {
+    let row = |habit: &model::Habit| {
+        view! {
+            <li>
+                <span class="what">
+                    {habit.name.clone()}<small>{crate::words::count(habit.answers, "answer")}</small>
+                </span>
+                <b>{percent(habit.share)}</b>
+            </li>
+        }
+    };
+    (!habits.is_empty()).then(|| {
+        view! {
+            <section class="panel habits" aria-label="Worst habits">
+                <header>
+                    <h2>"Worst habits"</h2>
+                    <p>"Share of the discs lost"</p>
+                </header>
+                <ol class="entries">{habits.iter().map(row).collect_view()}</ol>
+            </section>
+        }
+        .into_any()
+    })
 }

@@ -1,7 +1,6 @@
 //! How good an agent is, and whether its new version is better.
 
 pub mod exam;
-mod habits;
 mod owner;
 mod version_test;
 

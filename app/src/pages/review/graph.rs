@@ -6,7 +6,6 @@ use model::{Care, ReviewedMove, Side};
 
 use super::analysis::Analysis;
 use super::board::Study;
-use super::tenths;
 
 /// Black's lead as a height from 0 to 1000. The scale is finer near the middle, where games turn.
 fn height(side: Side, discs: f32) -> i32 {
@@ -99,7 +98,7 @@ pub fn Summary(study: Study, analysis: Analysis) -> impl IntoView {
                     <span class="disc"></span>
                     {study.playback.look.sides[side]}
                 </th>
-                <td>{move || tenths(totals.read().lost_a_move())}</td>
+                <td>{move || crate::words::discs(totals.read().lost_a_move())}</td>
                 <td>{move || totals.read().inaccuracies}</td>
                 <td>{move || totals.read().mistakes}</td>
                 <td>{move || totals.read().blunders}</td>

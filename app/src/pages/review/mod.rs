@@ -111,9 +111,3 @@ fn page(address: String, game: HostedGame, opened: Opened, is_stored: bool) -> A
     }
     .into_any()
 }
-
-/// Discs to a tenth. In integers, as printing a float would add its formatter to the WASM.
-fn tenths(discs: f32) -> String {
-    let tenths = (discs * 10.0).round() as u32;
-    format!("{}.{}", tenths / 10, tenths % 10)
-}

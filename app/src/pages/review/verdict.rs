@@ -5,7 +5,6 @@ use model::{ReviewedMove, Slip};
 
 use super::analysis::Analysis;
 use super::board::Study;
-use super::tenths;
 
 /// The headline and what there is to add to it.
 fn words(study: Study, analysis: Analysis) -> (String, String) {
@@ -45,7 +44,7 @@ fn words(study: Study, analysis: Analysis) -> (String, String) {
         (true, false) => {
             format!(
                 "Estimate: {mover} lost {} discs and stands at {worth}; {better}.",
-                tenths(lost)
+                crate::words::discs(lost)
             )
         }
     };

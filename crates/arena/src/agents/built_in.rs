@@ -1,5 +1,5 @@
 use engine::{House, HousePlayer, house_players};
-use model::{AgentBrief, AgentKind, AgentStatus, GameKind};
+use model::{AgentBrief, AgentId, AgentKind, AgentStatus, GameKind};
 
 use super::{Agent, Chat, Manner, Recipe};
 use crate::store::{Json, Tx, sql};
@@ -88,11 +88,20 @@ fn built_ins(settings: &Settings) -> Vec<BuiltIn> {
 impl Arena {
     /// The house's levels in a game, weakest first.
     pub fn levels(&self, game: GameKind) -> Vec<AgentBrief> {
-        let mut levels = self
-            .roster
-            .select(|agent| matches!(agent.recipe, Recipe::Engine { .. }) && agent.is_active(game));
-        levels.sort_by(|a, b| a.id.cmp(&b.id));
-        levels.iter().map(|agent| self.brief(agent, game)).collect()
+        self.house_players(game, |house| matches!(house, House::Level(_)))
+    }
+
+    /// The house's players that are no level, such as Random.
+    pub fn styles(&self, game: GameKind) -> Vec<AgentBrief> {
+        self.house_players(game, |house| !matches!(house, House::Level(_)))
+    }
+
+    fn house_players(&self, game: GameKind, wanted: fn(House) -> bool) -> Vec<AgentBrief> {
+        (house_players(game).into_iter().filter(|player| wanted(player.house)))
+            .filter_map(|player| self.roster.get(&AgentId(player.house.id())).ok())
+            .filter(|agent| agent.is_active(game))
+            .map(|agent| self.brief(&agent, game))
+            .collect()
     }
 
     pub(crate) async fn enter_built_ins(&self) -> Result<()> {

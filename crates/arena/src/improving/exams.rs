@@ -252,6 +252,7 @@ impl Arena {
 
     fn marked(&self, stored: StoredExam) -> Result<Exam> {
         let agent = stored.agent.as_ref().map(|agent| self.roster.ever(agent)).transpose()?;
+        let finished = (stored.state == RunState::Finished).then_some(&stored.answers.0[..]);
         Ok(Exam {
             id: stored.id,
             agent: stored.agent,
@@ -260,7 +261,8 @@ impl Arena {
             state: stored.state,
             message: stored.message,
             questions: exam::papers().len() as u32,
-            score: (stored.state == RunState::Finished).then(|| exam::score(&stored.answers.0)),
+            score: finished.map(exam::score),
+            habits: finished.map(exam::habits).unwrap_or_default(),
             answers: stored.answers.0,
             yardsticks: stored.yardsticks.0,
             created_at: stored.created_at,

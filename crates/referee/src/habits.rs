@@ -1,10 +1,7 @@
 //! What an exam's wrong answers have in common, in words that a prompt or a program can act on.
 
-use leptos::prelude::*;
-use model::ExamAnswer;
+use model::{ExamAnswer, Habit};
 use rules::othello::{Position, Square, Squares};
-
-use crate::words::count;
 
 const CORNERS: Squares = Squares(0x8100_0000_0000_0081);
 /// A difference of one flip, or of one reply, is mostly chance.
@@ -46,35 +43,18 @@ fn habit(answer: &ExamAnswer) -> Option<&'static str> {
     HABITS.iter().find(|(_, shows)| shows(position, played, best)).map(|(name, _)| *name)
 }
 
-pub fn habits(answers: &[ExamAnswer]) -> Option<AnyView> {
-    let mut found: Vec<(&str, u32, f32)> = Vec::new();
+/// The few that cost the most discs, the worst first.
+pub fn habits(answers: &[ExamAnswer]) -> Vec<Habit> {
+    let all: f32 = answers.iter().map(|answer| answer.lost).sum();
+    let mut found: Vec<Habit> = Vec::new();
     for answer in answers.iter().filter(|answer| answer.lost > 0.0) {
-        let Some(name) = habit(answer) else { continue };
-        match found.iter_mut().find(|known| known.0 == name) {
-            Some((_, times, lost)) => (*times, *lost) = (*times + 1, *lost + answer.lost),
-            None => found.push((name, 1, answer.lost)),
+        let (Some(name), share) = (habit(answer), answer.lost / all) else { continue };
+        match found.iter_mut().find(|known| known.name == name) {
+            Some(known) => (known.answers, known.share) = (known.answers + 1, known.share + share),
+            None => found.push(Habit { name: name.into(), answers: 1, share }),
         }
     }
-    found.sort_by_key(|habit| -(100.0 * habit.2) as i32);
-    let all: f32 = answers.iter().map(|answer| answer.lost).sum();
-    let row = |(name, times, lost): (&'static str, u32, f32)| {
-        view! {
-            <li>
-                <span class="what">{name}<small>{count(times, "answer")}</small></span>
-                <b>{super::percent(lost / all)}</b>
-            </li>
-        }
-    };
-    (!found.is_empty()).then(|| {
-        view! {
-            <section class="panel habits" aria-label="Worst habits">
-                <header>
-                    <h2>"Worst habits"</h2>
-                    <p>"Share of the discs lost"</p>
-                </header>
-                <ol class="entries">{found.into_iter().take(SHOWN).map(row).collect_view()}</ol>
-            </section>
-        }
-        .into_any()
-    })
+    found.sort_by(|a, b| b.share.total_cmp(&a.share));
+    found.truncate(SHOWN);
+    found
 }
