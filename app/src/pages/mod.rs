@@ -43,6 +43,7 @@ fn loaded<T: Clone + Serialize + DeserializeOwned + Send + Sync + 'static>(
         untrack(|| data.map_or_else(|problem| missing::failed(problem, retry), page))
     };
     // The server shows no fallback, and a `Transition` would build the page three times there.
+    // It takes a hydration id in the browser alone, so `page` must make no `Resource` of its own.
     if cfg!(feature = "ssr") {
         let owner = Owner::current().unwrap_or_default();
         return Suspend::new(async move { OwnedView::new_with_owner(shown().await, owner) })

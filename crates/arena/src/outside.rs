@@ -71,13 +71,15 @@ impl Arena {
 
     /// Pairs may have ended void while these agents' models were away.
     async fn place_returning(&self) -> Result<()> {
-        let mut tx = self.store.begin().await?;
         for agent in self.roster.select(|agent| {
             agent.recipe.house_model().is_some() && self.lack(&agent.recipe).is_some()
         }) {
+            // One at a time, so that no move waits for all of them.
+            let mut tx = self.store.begin().await?;
             crate::ladder::place_again(&mut tx, &agent.id).await?;
+            tx.commit().await?;
         }
-        tx.commit().await
+        Ok(())
     }
 
     /// Takes the agents on the operator's models on and off line as the models come and go.

@@ -203,7 +203,7 @@ impl Arena {
         self.lack_here(recipe).filter(|_| !self.is_played_elsewhere(recipe))
     }
 
-    fn lack_here(&self, recipe: &Recipe) -> Option<Hindrance> {
+    pub(crate) fn lack_here(&self, recipe: &Recipe) -> Option<Hindrance> {
         match recipe {
             Recipe::NearHub { .. } if self.outside.hub.is_none() => {
                 Some(Hindrance { message: "This arena has no NEAR AI hub.".into(), command: None })

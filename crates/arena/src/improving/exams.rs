@@ -16,7 +16,7 @@ use crate::budget::{Hold, Spender, hold};
 use crate::error::refuse;
 use crate::games::{Quarters, Seated};
 use crate::nodes::clock::stalled_at;
-use crate::store::{Json, Query, record, sql};
+use crate::store::{Json, record, sql};
 use crate::{Arena, Error, Origin, Result, after, now, tokens};
 
 const LEASE: Duration = Duration::from_secs(15);
@@ -57,7 +57,7 @@ impl Arena {
         if agent.as_ref().is_some_and(|agent| agent.barred) {
             refuse!(Unavailable, "The operator has disabled this agent.");
         }
-        if let Some(lack) = self.lack(&recipe) {
+        if let Some(lack) = self.lack_here(&recipe) {
             refuse!(Unavailable, "{}", lack.message);
         }
         let mut version = None;
@@ -102,9 +102,7 @@ impl Arena {
         let (arena, sat) = (self.clone(), id.clone());
         self.spawn(async move {
             let _place = place;
-            if let Err(error) = arena.supervise(&sat, &recipe).await {
-                tracing::warn!(exam = sat, %error, "an exam is left to its lease");
-            }
+            arena.supervise(&sat, &recipe).await;
         });
         self.exam(&id).await
     }
@@ -156,25 +154,26 @@ impl Arena {
     }
 
     /// Asks the questions for as long as the exam is running, and ends it.
-    async fn supervise(&self, id: &str, recipe: &Recipe) -> Result<()> {
+    async fn supervise(&self, id: &str, recipe: &Recipe) {
         let renew = "UPDATE exams SET lease_until = $2 WHERE id = $1 AND state = 'running'";
         let stopped = async {
-            while self.insist(|| sql!(renew, id, after(LEASE))).await == 1 {
+            while insist(|| sql!(renew, id, after(LEASE)).run(&self.store)).await == 1 {
                 sleep(PATROL).await;
             }
         };
         let sat = tokio::select! {
-            () = stopped => return Ok(()),
+            () = stopped => return,
             sat = self.ask_all(id, recipe) => sat,
         };
-        match sat.map_err(Error::into_problem) {
-            Ok(()) => self.end_exam(id, RunState::Finished, None).await,
+        let (state, message) = match sat.map_err(Error::into_problem) {
+            Ok(()) => (RunState::Finished, None),
             // The compiler quotes the source, and the message is not for the owner alone.
             Err(why) if why.field.is_some() => {
-                self.end_exam(id, RunState::CutShort, Some("The program no longer compiles.")).await
+                (RunState::CutShort, Some("The program no longer compiles.".into()))
             }
-            Err(why) => self.end_exam(id, RunState::CutShort, Some(&why.message)).await,
-        }
+            Err(why) => (RunState::CutShort, Some(why.message)),
+        };
+        insist(|| self.end_exam(id, state, message.as_deref())).await;
     }
 
     async fn ask_all(&self, id: &str, recipe: &Recipe) -> Result<()> {
@@ -201,25 +200,15 @@ impl Arena {
                     calls + u32::from(number < exam::papers().len())
                 )
             };
-            if self.insist(noted).await == 0 {
+            if insist(|| noted().run(&self.store)).await == 0 {
                 return Ok(());
             }
             self.live.touch(&Topic::Exam(id.into()));
         }
         let yardsticks = self.improving.yardsticks.get_or_try_init(|| self.examine_house()).await?;
-        let beside = sql!("UPDATE exams SET yardsticks = $2 WHERE id = $1", id, Json(yardsticks));
-        beside.run(&self.store).await.map(drop)
-    }
-
-    /// Writes as soon as the database lets it, since the answers so far may have been paid for.
-    async fn insist(&self, write: impl Fn() -> Query) -> u64 {
-        loop {
-            match write().run(&self.store).await {
-                Ok(changed) => return changed,
-                Err(error) => tracing::warn!(%error, "an exam is held up"),
-            }
-            sleep(PATROL).await;
-        }
+        let beside = "UPDATE exams SET yardsticks = $2 WHERE id = $1";
+        insist(|| sql!(beside, id, Json(yardsticks)).run(&self.store)).await;
+        Ok(())
     }
 
     async fn examine_house(&self) -> Result<Vec<Yardstick>> {
@@ -273,4 +262,15 @@ impl Arena {
 fn cut_short(void: Void) -> Error {
     tracing::warn!(why = void.message, detail = void.detail, "an exam is cut short");
     Code::Unavailable.because(void.message).into()
+}
+
+/// Writes as soon as the database lets it, since the answers so far may have been paid for.
+async fn insist<T, F: Future<Output = Result<T>>>(write: impl Fn() -> F) -> T {
+    loop {
+        match write().await {
+            Ok(written) => return written,
+            Err(error) => tracing::warn!(%error, "an exam is held up"),
+        }
+        sleep(PATROL).await;
+    }
 }

@@ -130,7 +130,9 @@ impl Arena {
     ) -> Result<()> {
         replayed.retain(|_, at| at.elapsed() < ROUND);
         for Entry { agent, game } in
-            sql!("SELECT DISTINCT agent, game FROM counted WHERE stale").all(&self.store).await?
+            sql!("SELECT DISTINCT agent, game FROM counted WHERE stale ORDER BY agent")
+                .all(&self.store)
+                .await?
         {
             let agent = self.roster.ever(&agent)?;
             if !self.is_ready(&agent, game) || replayed.contains_key(&(agent.id.clone(), game)) {

@@ -135,10 +135,10 @@ impl Arena {
         let counted = sql!(
             "SELECT agent, opponent, wins, draws, losses, timed_moves, micros, measured_moves,
                  memory_kb
-             FROM counted WHERE game = $1 AND (agent, opponent) NOT IN (
-                 SELECT agent, opponent FROM counted WHERE outdated_at < $2 AND game = $1
-                 UNION ALL SELECT opponent, agent FROM counted
-             WHERE outdated_at < $2 AND game = $1)",
+             FROM counted WHERE game = $1 AND (outdated_at IS NULL OR outdated_at >= $2)
+                 AND NOT EXISTS (SELECT 1 FROM counted AS theirs
+                     WHERE theirs.game = $1 AND theirs.agent = counted.opponent
+                         AND theirs.opponent = counted.agent AND theirs.outdated_at < $2)",
             game,
             self.outdated_too_long()
         )

@@ -106,7 +106,7 @@ async fn erase(tx: &mut Tx, id: &AgentId) -> Result<()> {
              second_name = CASE WHEN second_agent = $1 THEN NULL ELSE second_name END
          WHERE id IN (SELECT game_id FROM rooms) AND $1 IN (first_agent, second_agent)",
     ] {
-        sql!(erasure, id).run(&mut *tx).await?;
+        sql!(erasure, id).run_long(tx).await?;
     }
     Ok(())
 }

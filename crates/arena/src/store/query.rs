@@ -91,6 +91,16 @@ impl Query {
         self.execute(via.into()).await
     }
 
+    /// For a rare write that reads whole tables, and must not hold up this thread's other tasks.
+    pub async fn run_long(self, tx: &mut Tx) -> Result<u64> {
+        match tx {
+            Tx::Sqlite(loan) => {
+                tokio::task::block_in_place(|| loan.attempt(|connection| self.run_on(connection)))
+            }
+            Tx::Postgres(_) => self.run(tx).await,
+        }
+    }
+
     /// Outside a transaction, only for queries that write nothing.
     pub async fn all<'a, T: FromRow>(self, via: impl Into<Via<'a>>) -> Result<Vec<T>> {
         self.fetch(via.into()).await
