@@ -2,39 +2,20 @@
 
 import { readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
 
+import { authoring } from "./authoring.mjs";
 import { call, pullAgent } from "./duel.mjs";
 import { database } from "./postgres.mjs";
 import { printTable, whole } from "./report.mjs";
 import { run, startArena } from "./servers.mjs";
+import { median, shown, timed, until, usual } from "./timing.mjs";
 
 const GAMES = ["othello", "tictactoe", "trap-gomoku", "xgame", "tessella", "baseball"];
-const REPEATS = 15;
+const ROOMY = ["--games-an-hour=100000", "--agents-an-hour=10000", "--allow-agent-host=127.0.0.1"];
 /** Enough to even out a game's short and long logs. */
 const MOVES = 120;
 
 const [outflank, scratch] = process.argv.slice(2);
-
-const median = (times) => Float64Array.from(times).sort()[times.length >> 1];
-const shown = (ms) => ms.toFixed(ms < 10 ? 2 : 0);
-
-async function timed(work, times = []) {
-  const started = performance.now();
-  const result = await work();
-  times.push(performance.now() - started);
-  return result;
-}
-
-async function usual(work, repeats = REPEATS) {
-  const times = [];
-  while (times.length < repeats) await timed(work, times);
-  return median(times);
-}
-
-async function until(read, isDone) {
-  while (!isDone(await read())) await sleep(10);
-}
 
 /** Median milliseconds of each call that a game needs. */
 async function playing(arena, { duel, openRoom, anyAct }, game) {
@@ -116,6 +97,9 @@ async function commands() {
       await note(command, games, command, join(scratch, "games.txt"));
     }
   }
+  for (const games of [100, 1000]) {
+    await note("match --sprt, undecided", games, "match", "engine:1", "engine:1", "--sprt", "--margin", 1, "--games", games);
+  }
   return rows;
 }
 
@@ -134,7 +118,7 @@ function printGrowth(title, rows) {
 
 for (const [name, flags] of [["SQLite", []], ["PostgreSQL", [`--database=${database}`]]]) {
   const data = join(scratch, name);
-  const arena = await startArena(outflank, data, "--top-level=1", "--review-percent=0", "--games-an-hour=100000", ...flags);
+  const arena = await startArena(outflank, data, "--top-level=1", "--review-percent=0", ...ROOMY, ...flags);
   const agent = await pullAgent(arena, "Bench");
   const rows = [];
   for (const game of GAMES) rows.push([game, ...(await playing(arena, agent, game)).map(shown)]);
@@ -142,6 +126,11 @@ for (const [name, flags] of [["SQLite", []], ["PostgreSQL", [`--database=${datab
   console.log();
   const operator = (await readFile(join(data, "operator.token"), "utf8")).trim();
   printGrowth(name, await growing(arena, agent, operator));
+  const { calls, sized } = await authoring(arena);
+  printTable([[`${name}, an author`, "median ms"], ...calls.map(([what, ms]) => [what, shown(ms)])]);
+  console.log();
+  printGrowth(`${name}, an author`, sized);
   await arena.stop();
 }
 printGrowth("Command line, by games", await commands());
+console.log(`exam random, beside every house level: ${shown(await usual(() => run(outflank, "exam", "random"), 1))} ms`);
