@@ -101,7 +101,7 @@ test("an owner enters an agent from its card", async ({ page, arena }) => {
 
 test("a roster's cup names who is left out, and seats no house bot", async ({ page, arena }) => {
   await arena.api("/agents", { kind: "program", name: "Emma", language: "python", source: "def choose_move(b, l): 1 / 0" });
-  await openDesk(page, arena, { Signup: "Only the roster" });
+  await openDesk(page, arena, { Signup: "Roster only" });
   await expect(page.getByText("Left out until they pass their check")).toContainText("Emma");
   for (const name of ["Random agent", "Engine level 1"]) await page.getByLabel(name).check();
   expect.soft(await barriers(page), "desk").toEqual([]);
