@@ -78,7 +78,8 @@ async fn an_agents_export_holds_each_of_its_games_once(database: Database) {
 }
 
 async fn an_owner_asks_their_agent_about_a_position(database: Database) {
-    let site = Site::start(database, &[LOOPBACK, "--games=othello,xgame", "--top-level=0"]).await;
+    let site =
+        Site::start(database, &[LOOPBACK, "--games=othello,xgame,baseball", "--top-level=0"]).await;
     let (agent, _mock) = site.active_webhook("First come").await;
     let path = format!("{}/ask", agent.path);
     let ask = async |moves: &str| {
@@ -104,5 +105,9 @@ async fn an_owner_asks_their_agent_about_a_position(database: Database) {
     }
     let other_game = json!({"game": "xgame", "moves": []});
     site.post_as(&agent.token, &path, other_game).await.refused(400, "bad_request");
+    agent.edit(&site, json!({"games": ["othello", "baseball"]})).await.ok();
+    let thrown =
+        site.post_as(&agent.token, &path, json!({"game": "baseball", "moves": ["roll"]})).await;
+    assert!(thrown.refused(400, "bad_request").contains("do not tell its dice"));
     site.post_as("not the token", &path, json!({"moves": []})).await.refused(401, "unauthorized");
 }

@@ -7,6 +7,8 @@ mod query;
 mod readers;
 mod schema;
 mod sqlite;
+#[cfg(test)]
+mod tests;
 mod value;
 mod writer;
 

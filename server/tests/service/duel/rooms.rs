@@ -203,3 +203,19 @@ async fn a_restart_gives_the_side_to_move_its_whole_time_again() {
     eventually("a fresh clock", async || (deadline(&site).await > before).then_some(())).await;
     granted(seats[1].act(&site, "roll").await);
 }
+
+#[tokio::test]
+async fn a_session_key_lasts_a_day_from_its_latest_call() {
+    use sqlx::ConnectOptions;
+    let site = start(Database::Sqlite, &[]).await;
+    let (_, seats) =
+        Caller::register(&site, "Ace").await.create(&site, json!({"move_time_ms": 600_000})).await;
+    let file =
+        sqlx::sqlite::SqliteConnectOptions::new().filename(site.data.path().join("outflank.db"));
+    let mut database = file.connect().await.unwrap();
+    for (hours, status) in [(23, 200), (23, 200), (25, 401)] {
+        let age = "UPDATE rooms SET first_seen = first_seen - $1, second_seen = second_seen - $1";
+        sqlx::query(age).bind(hours * 3_600_000_i64).execute(&mut database).await.unwrap();
+        assert_eq!(seats[0].send(&site, "heartbeat", json!({})).await.status, status);
+    }
+}
