@@ -32,6 +32,16 @@ function compile() {
   fs.writeFileSync(name, style === "function" ? source + EPILOGUE : source);
 }
 
+// Merely importing node:process opens stdin, after which a read fails rather than wait for input.
+const openStdin = Object.getOwnPropertyDescriptor(process, "stdin").get;
+Object.defineProperty(process, "stdin", {
+  get() {
+    const stdin = openStdin.call(process);
+    stdin._handle?.setBlocking(true);
+    return stdin;
+  },
+});
+
 function* lines() {
   const chunk = Buffer.alloc(1 << 16);
   let text = "";

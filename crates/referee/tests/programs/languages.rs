@@ -125,6 +125,12 @@ async fn the_usual_ways_to_read_standard_input_work() {
             console.log(JSON.parse(fs.readFileSync(0)).turns_list[0]);",
         ),
         (
+            Language::Javascript,
+            "let read = '';
+            process.stdin.on('data', (more) => (read += more));
+            process.stdin.on('end', () => console.log(JSON.parse(read).turns_list[0]));",
+        ),
+        (
             Language::Java,
             r#"public class Main { public static void main(String[] a) {
             System.out.println(new java.util.Scanner(System.in).nextLine().split("\"")[7]); } }"#,
@@ -211,4 +217,27 @@ async fn a_few_overlooked_moves_are_named() {
     let build = judge.build(Language::Python, "def choose_move(board, legal): pass").await;
     let answer = judge.ask(&judge.seat(&build, Default::default()), &*table).await;
     assert_loses(&answer, Verdict::NoMove, "It could have played f4 or d6 or f6.");
+}
+
+#[tokio::test]
+async fn importing_nodes_process_leaves_reads_waiting() {
+    let judge = Judge::new().await;
+    for rest in [
+        "export const chooseMove = (board, legal) => legal[0];",
+        "import fs from 'node:fs'; console.log(JSON.parse(fs.readFileSync(0)).turns_list[0]);",
+        "// outflank: stays-running
+        import { createInterface } from 'node:readline';
+        createInterface({ input: process.stdin })
+            .on('line', (line) => console.log(JSON.parse(line).turns_list[0]));",
+    ] {
+        let source = format!("import process from 'node:process';\n{rest}");
+        let player =
+            judge.seat(&judge.build(Language::Javascript, &source).await, Default::default());
+        for _ in 0..3 {
+            let answer = judge.ask(&player, &*start(GameKind::Othello)).await;
+            assert!(answer.action.is_ok(), "{rest}: {answer:?}");
+            // Long enough for it to read before the next request is there.
+            tokio::time::sleep(Duration::from_millis(30)).await;
+        }
+    }
 }
